@@ -1,0 +1,3 @@
+//! TOML and CSV text to checked rules.
+
+#![forbid(unsafe_code)]

@@ -1,0 +1,77 @@
+use std::collections::BTreeMap;
+use std::fmt;
+
+/// The version of how Hitstop plays. Any change to play takes a new one, and a replay runs under
+/// the one that recorded it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Behaviour(u32);
+
+impl Behaviour {
+    /// The version that new matches use.
+    pub const LATEST: Self = Self(1);
+
+    /// The version with this number, or `None` if this build cannot play it.
+    pub fn new(number: u32) -> Option<Self> {
+        (1..=Self::LATEST.0).contains(&number).then_some(Self(number))
+    }
+
+    /// The version's number.
+    pub fn number(self) -> u32 {
+        self.0
+    }
+}
+
+impl Default for Behaviour {
+    fn default() -> Self {
+        Self::LATEST
+    }
+}
+
+impl fmt::Display for Behaviour {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}
+
+/// A game's data as named UTF-8 texts, which is how a replay embeds it.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Content {
+    files: BTreeMap<String, String>,
+    behaviour: Behaviour,
+}
+
+impl Content {
+    /// The most bytes in one file.
+    pub const MAX_FILE_BYTES: usize = 4 << 20;
+    /// The most bytes in all files together.
+    pub const MAX_TOTAL_BYTES: usize = 32 << 20;
+
+    /// No files, under the latest behaviour.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Adds a file, replacing one of the same name. The name ends in `.toml` or `.csv`.
+    #[must_use]
+    pub fn with_file(mut self, name: impl Into<String>, text: impl Into<String>) -> Self {
+        self.files.insert(name.into(), text.into());
+        self
+    }
+
+    /// Plays under another behaviour version.
+    #[must_use]
+    pub fn with_behaviour(mut self, behaviour: Behaviour) -> Self {
+        self.behaviour = behaviour;
+        self
+    }
+
+    /// Each file's name and text, in name order.
+    pub fn files(&self) -> impl ExactSizeIterator<Item = (&str, &str)> {
+        self.files.iter().map(|(name, text)| (name.as_str(), text.as_str()))
+    }
+
+    /// The behaviour version to play under.
+    pub fn behaviour(&self) -> Behaviour {
+        self.behaviour
+    }
+}

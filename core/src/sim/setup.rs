@@ -1,0 +1,120 @@
+use std::collections::BTreeMap;
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+/// A player's slot. Code indexes slots from 0; people count players from 1.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Player(u8);
+
+impl Player {
+    /// The most players in a match.
+    pub const MAX_COUNT: u8 = 32;
+
+    /// The player whose input is `inputs[index]`.
+    pub const fn from_index(index: u8) -> Self {
+        Self(index)
+    }
+
+    /// The first `count` players.
+    pub fn all(count: u8) -> impl Iterator<Item = Self> {
+        (0..count).map(Self)
+    }
+
+    /// The slot, from 0.
+    pub const fn index(self) -> usize {
+        self.0 as usize
+    }
+
+    /// The number that people see, from 1.
+    pub const fn number(self) -> u32 {
+        self.0 as u32 + 1
+    }
+}
+
+impl fmt::Display for Player {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "player {}", self.number())
+    }
+}
+
+impl Serialize for Player {
+    /// As its number, from 1.
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.number().serialize(serializer)
+    }
+}
+
+/// What, beside the rules, decides a match before its first input.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Setup {
+    /// Seeds every random draw.
+    pub seed: u64,
+    /// Each player's choice, such as a character, in slot order. A missing or empty one is the
+    /// game's default.
+    pub picks: Vec<String>,
+    /// Play on for ever: rounds repeat and there is no outcome.
+    pub endless: bool,
+    /// Settings that the game defines.
+    pub options: BTreeMap<String, String>,
+}
+
+impl Setup {
+    /// The default match for a seed.
+    pub fn new(seed: u64) -> Self {
+        Self { seed, ..Self::default() }
+    }
+
+    /// Sets [`picks`](Self::picks).
+    #[must_use]
+    pub fn with_picks(mut self, picks: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        self.picks = picks.into_iter().map(Into::into).collect();
+        self
+    }
+
+    /// Sets [`endless`](Self::endless).
+    #[must_use]
+    pub fn with_endless(mut self, endless: bool) -> Self {
+        self.endless = endless;
+        self
+    }
+
+    /// Sets one of the [`options`](Self::options).
+    #[must_use]
+    pub fn with_option(mut self, name: impl Into<String>, value: impl Into<String>) -> Self {
+        self.options.insert(name.into(), value.into());
+        self
+    }
+
+    /// What a player chose, or `None` for the default.
+    pub fn pick(&self, player: Player) -> Option<&str> {
+        self.picks.get(player.index()).map(String::as_str).filter(|pick| !pick.is_empty())
+    }
+}
+
+/// Content or a setup from which no match can be built.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{message}")]
+pub struct BuildError {
+    message: String,
+    past_limit: bool,
+}
+
+impl BuildError {
+    /// An error that names the place and the cause. It may span lines.
+    pub fn new(message: impl Into<String>) -> Self {
+        Self { message: message.into(), past_limit: false }
+    }
+
+    /// An error for something that is too large rather than wrong. The message names the limit.
+    pub fn past_limit(message: impl Into<String>) -> Self {
+        Self { message: message.into(), past_limit: true }
+    }
+
+    /// Whether it was made by [`past_limit`](Self::past_limit).
+    pub fn is_past_limit(&self) -> bool {
+        self.past_limit
+    }
+}

@@ -1,0 +1,92 @@
+//! Hashing, exporting and importing the state of any [`Simulation`].
+
+use super::Simulation;
+use crate::{DecodeError, Decoder, Digest, Encoder, NamedState};
+
+/// Room for any small game's state, so that a busier frame does not allocate.
+const INITIAL_BYTES: usize = 16 << 10;
+
+/// Encodes and hashes frames in reused buffers.
+pub struct FrameHasher<G: Simulation> {
+    encoder: Encoder,
+    live: G::Snapshot,
+}
+
+impl<G: Simulation> FrameHasher<G> {
+    /// A hasher that has seen no frame.
+    pub fn new() -> Self {
+        let mut encoder = Encoder::new();
+        encoder.reserve(INITIAL_BYTES);
+        Self { encoder, live: G::Snapshot::default() }
+    }
+
+    /// The hash of a saved frame: BLAKE3 of its canonical encoding.
+    pub fn hash(&mut self, game: &G, snapshot: &G::Snapshot) -> Digest {
+        Self::digest(&mut self.encoder, game, snapshot)
+    }
+
+    /// The hash of the game's present state.
+    pub fn hash_live(&mut self, game: &G) -> Digest {
+        game.save(&mut self.live);
+        Self::digest(&mut self.encoder, game, &self.live)
+    }
+
+    /// The canonical encoding of the frame hashed last.
+    pub fn bytes(&self) -> &[u8] {
+        self.encoder.bytes()
+    }
+
+    fn digest(encoder: &mut Encoder, game: &G, snapshot: &G::Snapshot) -> Digest {
+        encoder.clear();
+        game.encode(snapshot, encoder);
+        Digest::of(encoder.bytes())
+    }
+}
+
+impl<G: Simulation> Default for FrameHasher<G> {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+/// Conveniences on every [`Simulation`]. They allocate; a hot loop uses a [`FrameHasher`].
+pub trait SimulationExt: Simulation {
+    /// A new snapshot of the present state.
+    fn snapshot(&self) -> Self::Snapshot {
+        let mut snapshot = Self::Snapshot::default();
+        self.save(&mut snapshot);
+        snapshot
+    }
+
+    /// The canonical encoding of the present state.
+    fn state_bytes(&self) -> Vec<u8> {
+        let mut encoder = Encoder::new();
+        self.encode(&self.snapshot(), &mut encoder);
+        encoder.bytes().to_vec()
+    }
+
+    /// The hash of the present state.
+    fn state_hash(&self) -> Digest {
+        Digest::of(&self.state_bytes())
+    }
+
+    /// The present state, field by field.
+    fn named_state(&self) -> NamedState {
+        Encoder::named(|out| self.encode(&self.snapshot(), out))
+    }
+
+    /// Replaces the state with a canonical encoding. Bytes that would not encode back to
+    /// themselves are refused, and a refusal changes nothing.
+    fn load_state(&mut self, bytes: &[u8]) -> Result<(), DecodeError> {
+        let mut input = Decoder::new(bytes);
+        input.require(bytes.len() <= crate::MAX_STATE_BYTES, "it is past the limit of 64 MiB")?;
+        let before = self.snapshot();
+        self.decode(&mut input)
+            .and_then(|()| {
+                input.require(self.state_bytes() == bytes, "it does not encode back to itself")
+            })
+            .inspect_err(|_| self.restore(&before))
+    }
+}
+
+impl<G: Simulation> SimulationExt for G {}

@@ -1,0 +1,3 @@
+//! The fighting-game kit.
+
+#![forbid(unsafe_code)]

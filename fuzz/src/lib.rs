@@ -1,0 +1,3 @@
+//! The determinism fuzzer.
+
+#![forbid(unsafe_code)]

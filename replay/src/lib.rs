@@ -1,0 +1,3 @@
+//! The replay file.
+
+#![forbid(unsafe_code)]

@@ -1,0 +1,3 @@
+//! Rollback sessions.
+
+#![forbid(unsafe_code)]
