@@ -2,6 +2,9 @@
 
 #![forbid(unsafe_code)]
 
+#[cfg(feature = "cli")]
+pub mod cli;
+
 pub use hitstop_content as content;
 pub use hitstop_core::*;
 pub use hitstop_fighter as fighter;

@@ -1,0 +1,56 @@
+//! Choosing the game that a command runs on.
+
+use std::marker::PhantomData;
+
+use crate::{Content, Simulation};
+
+/// Work that is generic over the game, for when the game is only known at run time.
+pub(super) trait Job {
+    type Output;
+
+    fn run<G: Simulation>(self) -> Self::Output;
+}
+
+/// The games of one program.
+pub(super) trait Games: 'static {
+    /// The program's name in its help.
+    const PROGRAM: &'static str;
+
+    /// The content to use without `--content`.
+    fn default_content() -> Content;
+
+    /// Runs `job` on the game that `content` is for.
+    fn for_content<J: Job>(content: &Content, job: J) -> J::Output;
+
+    /// Runs `job` on the game of that [name](Simulation::NAME). An unknown name gets the default
+    /// game, whose own check of the name then says what is wrong.
+    fn for_name<J: Job>(name: &str, job: J) -> J::Output;
+
+    /// Whether the help lists this command.
+    fn offers(_command: &str) -> bool {
+        true
+    }
+}
+
+/// A program that has one game.
+pub(super) struct OneGame<G>(PhantomData<G>);
+
+impl<G: Simulation> Games for OneGame<G> {
+    const PROGRAM: &'static str = G::NAME;
+
+    fn default_content() -> Content {
+        G::default_content()
+    }
+
+    fn for_content<J: Job>(_: &Content, job: J) -> J::Output {
+        job.run::<G>()
+    }
+
+    fn for_name<J: Job>(_: &str, job: J) -> J::Output {
+        job.run::<G>()
+    }
+
+    fn offers(command: &str) -> bool {
+        !["frames", "new", "schema", "test"].contains(&command)
+    }
+}

@@ -1,0 +1,114 @@
+//! The command line, for the stock binary and for a game's own.
+//!
+//! Exit 0 means that all is well, 1 is a finding, and 2 means that the command could not run.
+
+#![allow(dead_code, unused_imports, reason = "not every command has landed")]
+
+mod console;
+mod content;
+mod failure;
+mod games;
+mod output_file;
+mod start;
+mod stock;
+
+use std::process::ExitCode;
+
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
+
+use self::console::{Console, escape};
+use self::failure::{Failure, Status};
+use self::games::{Games, Job, OneGame};
+use self::output_file::OutputFile;
+use self::start::{MatchArgs, read_content};
+use crate::Simulation;
+
+/// Runs the command line for a game. It is the whole of that game's `main`.
+pub fn run<G: Simulation>() -> ExitCode {
+    main::<OneGame<G>>()
+}
+
+/// Runs the `hitstop` command, whose games are the fighter and the plain arena.
+pub fn run_stock() -> ExitCode {
+    main::<stock::Stock>()
+}
+
+/// Deterministic abilities, rollback netplay and verifiable replays.
+#[derive(Parser)]
+#[command(version, arg_required_else_help = true)]
+#[command(after_help = "Exit status: 0 all is well, 1 a finding, 2 the command could not run.
+
+Example:
+  hitstop demo")]
+struct Arguments {
+    /// Print results as one JSON object a line
+    #[arg(long, global = true, display_order = 900)]
+    json: bool,
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    // net
+
+    // replay
+
+    // fuzz
+
+    // content
+    #[command(flatten)]
+    Content(content::Command),
+    // frames
+}
+
+impl Command {
+    fn run<S: Games>(self, console: &Console) -> Result<Status, Failure> {
+        match self {
+            // net
+
+            // replay
+
+            // fuzz
+
+            // content
+            Self::Content(command) => command.run::<S>(console),
+            // frames
+        }
+    }
+}
+
+fn main<S: Games>() -> ExitCode {
+    let arguments = match parse::<S>() {
+        Ok(arguments) => arguments,
+        Err(error) => {
+            // A closed pipe is the only way to fail here, and the reader has then had enough.
+            let _ = error.print();
+            return ExitCode::from(if error.use_stderr() { 2 } else { 0 });
+        }
+    };
+    let console = Console::new(arguments.json);
+    let ended = arguments.command.run::<S>(&console);
+    match ended.and_then(|status| console.finish().map(|()| status)) {
+        Ok(status) => status.exit_code(),
+        Err(failure) => failure.report(&console),
+    }
+}
+
+fn parse<S: Games>() -> Result<Arguments, clap::Error> {
+    let fit = |command: clap::Command| {
+        let hidden = !S::offers(command.get_name());
+        name_examples(command, S::PROGRAM).hide(hidden)
+    };
+    let command = name_examples(Arguments::command(), S::PROGRAM);
+    let matches = command.name(S::PROGRAM).mut_subcommands(fit).try_get_matches()?;
+    Arguments::from_arg_matches(&matches)
+}
+
+/// Makes the examples in a command's help start with the game's own program.
+fn name_examples(command: clap::Command, program: &str) -> clap::Command {
+    match command.get_after_help().map(ToString::to_string) {
+        Some(help) => command.after_help(help.replace("  hitstop ", &format!("  {program} "))),
+        None => command,
+    }
+}

@@ -1,0 +1,69 @@
+//! The flags that start a match.
+
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+
+use super::{Failure, Games};
+use crate::{Content, Setup, Simulation};
+
+/// No match lasts longer.
+const MAX_SECONDS: u64 = 24 * 60 * 60;
+
+#[derive(Args, Clone, Debug)]
+pub(super) struct MatchArgs {
+    /// Seeds the bots and every random draw
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    pub(super) seed: u64,
+    /// A folder or a file of content, instead of the built-in game
+    #[arg(long, value_name = "PATH")]
+    pub(super) content: Option<PathBuf>,
+    /// Each player's character, in order
+    #[arg(long, value_name = "A,B", value_delimiter = ',', num_args = 1..)]
+    pub(super) characters: Vec<String>,
+    /// Play on, round after round, for exactly this many frames
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
+    pub(super) frames: Option<u32>,
+}
+
+impl MatchArgs {
+    /// The content that `--content` names, or the program's own.
+    pub(super) fn content<S: Games>(&self) -> Result<Content, Failure> {
+        self.content.as_deref().map_or_else(|| Ok(S::default_content()), read_content)
+    }
+
+    /// The setup that the flags ask for, unchecked.
+    pub(super) fn setup(&self) -> Setup {
+        Setup::new(self.seed)
+            .with_picks(self.characters.iter().map(|name| name.trim()))
+            .with_endless(self.frames.is_some())
+    }
+
+    /// Compiles the content, and checks that the flags make a match of it.
+    pub(super) fn load<G: Simulation>(
+        &self,
+        content: &Content,
+    ) -> Result<(G::Rules, Setup), Failure> {
+        let rules = G::load(content).map_err(Failure::finding)?;
+        let (players, given) = (G::players(&rules), self.characters.len());
+        if given > usize::from(players) {
+            let cause = format!("--characters names {given}, but the game has {players} players");
+            return Err(Failure::could_not_run(cause));
+        }
+        let most = MAX_SECONDS * u64::from(G::tick_rate(&rules));
+        if self.frames.is_some_and(|frames| u64::from(frames) > most) {
+            let cause = format!("--frames is past the limit of 24 hours ({most} frames)");
+            return Err(Failure::could_not_run(cause));
+        }
+        let setup = self.setup();
+        G::new(&rules, &setup).map_err(Failure::could_not_run)?;
+        Ok((rules, setup))
+    }
+}
+
+/// Reads a folder or a file of content. A path that cannot be read is exit 2, and a file that is
+/// not content is exit 1.
+pub(super) fn read_content(path: &Path) -> Result<Content, Failure> {
+    let text = std::fs::read_to_string(path).map_err(|error| Failure::io("read", path, &error))?;
+    Ok(Content::new().with_file("content.toml", text))
+}
