@@ -1,3 +1,31 @@
-//! The replay file.
+//! The replay file (`.hsr`) of any [`Simulation`](hitstop_core::Simulation): record it, verify it
+//! by playing it again, seek in it, and compare two.
+//!
+//! | to | use |
+//! |---|---|
+//! | record | [`Recording`], then [`Recorder`] |
+//! | verify a file | [`verify`], or [`VerifyOptions`] to pin the rules |
+//! | verify bytes as they arrive | [`Verifier`] |
+//! | read inputs without playing | [`Replay`] |
+//! | step, seek and take over | [`Playback`] |
+//!
+//! Everything works on [`Read`](std::io::Read) and [`Write`](std::io::Write), with no file
+//! system, clock or thread. A replay is untrusted, and so is the content inside it.
 
 #![forbid(unsafe_code)]
+
+mod budget;
+mod error;
+mod format;
+mod playback;
+mod record;
+mod replay;
+mod rules;
+mod verify;
+
+pub use error::{ReadError, Refusal, Verdict};
+pub use format::{Ending, Header, raw};
+pub use playback::Playback;
+pub use record::{Recorder, Recording};
+pub use replay::Replay;
+pub use verify::{Divergence, Frame, Report, Verifier, VerifyOptions, verify};

@@ -1,0 +1,144 @@
+//! The first block: which game, which rules, who plays.
+
+use std::collections::BTreeMap;
+use std::io::Read;
+use std::ops::ControlFlow;
+
+use hitstop_core::{Behaviour, Digest, Player, Setup};
+use serde::{Deserialize, Serialize};
+
+use super::{Cursor, Item, Reader, pump, put, require};
+use crate::{ReadError, Refusal};
+
+const FORMAT_VERSION: u32 = 1;
+
+/// What a replay says about itself. Only verifying it shows that any of this is true, and nothing
+/// shows that the names are.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Header {
+    /// The game's [name](hitstop_core::Simulation::NAME).
+    pub game: String,
+    /// The game's [version](hitstop_core::Simulation::VERSION).
+    pub game_version: u32,
+    /// The behaviour version that it plays under.
+    pub behaviour: Behaviour,
+    /// The id of the rules that its content compiles to.
+    pub rules_id: Digest,
+    /// Frames a second.
+    pub tick_rate: u32,
+    /// The size of one player's input.
+    pub input_bytes: usize,
+    /// One name for each player, in slot order.
+    pub players: Vec<String>,
+    /// The match's setup.
+    pub setup: Setup,
+    /// Whether it starts from a state of its own choosing, as a takeover or training does.
+    pub declared_start: bool,
+}
+
+/// The header after its version, in the file's order.
+#[derive(Serialize, Deserialize)]
+struct Wire {
+    behaviour: u32,
+    game: String,
+    game_version: u32,
+    rules_id: [u8; 32],
+    tick_rate: u32,
+    input_bytes: u8,
+    players: Vec<String>,
+    declared_start: bool,
+    seed: u64,
+    picks: Vec<String>,
+    endless: bool,
+    options: BTreeMap<String, String>,
+}
+
+impl Header {
+    /// The header at the start of a file, or `None` if more bytes are needed. It tells a program
+    /// with several games which one to verify with.
+    pub fn parse(start_of_file: &[u8]) -> Result<Option<Self>, Refusal> {
+        let mut reader = Reader::default();
+        reader.push(start_of_file);
+        Self::first_of(&mut reader)
+    }
+
+    /// Reads the header at the start of `source`, and may read past it.
+    pub fn read(source: impl Read) -> Result<Self, ReadError> {
+        let mut reader = Reader::default();
+        let mut found = Ok(None);
+        pump(source, |piece| {
+            reader.push(piece);
+            found = Self::first_of(&mut reader);
+            if found == Ok(None) { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+        })?;
+        Ok(found?.ok_or_else(|| reader.cut_short())?)
+    }
+
+    /// The most frames that this replay may have: 24 hours.
+    pub fn max_frames(&self) -> u32 {
+        self.tick_rate.saturating_mul(24 * 60 * 60)
+    }
+
+    fn first_of(reader: &mut Reader) -> Result<Option<Self>, Refusal> {
+        Ok(match reader.next()? {
+            Some(Item::Header(header)) => Some(header.clone()),
+            _ => None,
+        })
+    }
+
+    pub(crate) fn write(&self, out: &mut Vec<u8>) {
+        let wire = Wire {
+            behaviour: self.behaviour.number(),
+            game: self.game.clone(),
+            game_version: self.game_version,
+            rules_id: *self.rules_id.as_bytes(),
+            tick_rate: self.tick_rate,
+            input_bytes: self.input_bytes as u8,
+            players: self.players.clone(),
+            declared_start: self.declared_start,
+            seed: self.setup.seed,
+            picks: self.setup.picks.clone(),
+            endless: self.setup.endless,
+            options: self.setup.options.clone(),
+        };
+        put(out, &(FORMAT_VERSION, wire));
+    }
+
+    pub(super) fn decode(payload: &[u8]) -> Result<Self, Refusal> {
+        let mut cursor = Cursor(payload);
+        let version: u32 = cursor.value("the format version")?;
+        if version != FORMAT_VERSION {
+            return Err(too_new("format", version, FORMAT_VERSION));
+        }
+        let wire: Wire = cursor.value("the header")?;
+        cursor.finish()?;
+        let mut setup = Setup::new(wire.seed).with_picks(wire.picks).with_endless(wire.endless);
+        setup.options = wire.options;
+        let header = Self {
+            game: wire.game,
+            game_version: wire.game_version,
+            behaviour: Behaviour::new(wire.behaviour)
+                .ok_or_else(|| too_new("behaviour", wire.behaviour, Behaviour::LATEST.number()))?,
+            rules_id: Digest::from_bytes(wire.rules_id),
+            tick_rate: wire.tick_rate,
+            input_bytes: wire.input_bytes.into(),
+            players: wire.players,
+            setup,
+            declared_start: wire.declared_start,
+        };
+        header.check().map(|()| header)
+    }
+
+    pub(crate) fn check(&self) -> Result<(), Refusal> {
+        require((1..=1000).contains(&self.tick_rate), "the tick rate is not from 1 to 1,000")?;
+        require([1, 2, 4, 8].contains(&self.input_bytes), "an input is not 1, 2, 4 or 8 bytes")?;
+        require(self.players.len() <= usize::from(Player::MAX_COUNT), "it has more than 32 players")
+    }
+}
+
+fn too_new(what: &str, found: u32, latest: u32) -> Refusal {
+    Refusal::unsupported(format!(
+        "it has {what} version {found} and this build knows 1 to {latest}; try a newer build"
+    ))
+}

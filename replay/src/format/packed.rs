@@ -1,0 +1,87 @@
+//! Compressed payloads: the content and the states.
+
+use hitstop_core::{Behaviour, Content, MAX_STATE_BYTES};
+use miniz_oxide::deflate::compress_to_vec;
+use miniz_oxide::inflate::decompress_to_vec_with_limit;
+
+use super::{Cursor, put, require, within};
+use crate::Refusal;
+
+const MAX_FILES: usize = 10_000;
+/// The content's texts, and room for their names.
+const MAX_LISTING_BYTES: usize = Content::MAX_TOTAL_BYTES + (1 << 20);
+const DEFLATE_LEVEL: u8 = 6;
+
+/// Appends the size of `bytes`, and then their raw deflate stream.
+pub(crate) fn pack(bytes: &[u8], out: &mut Vec<u8>) {
+    put(out, &(bytes.len() as u64));
+    out.extend(compress_to_vec(bytes, DEFLATE_LEVEL));
+}
+
+/// The payload of a content block, unless a reader would refuse it.
+pub(crate) fn pack_content(content: &Content) -> Result<Vec<u8>, Refusal> {
+    check_files(content.files().len() as u64)?;
+    check_texts(content)?;
+    let (mut listing, mut payload) = (Vec::new(), Vec::new());
+    put(&mut listing, &content.files().collect::<Vec<_>>());
+    within(listing.len(), MAX_LISTING_BYTES, "content")?;
+    pack(&listing, &mut payload);
+    Ok(payload)
+}
+
+/// A payload that [`pack`] wrote.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Packed<'a> {
+    pub(crate) payload: &'a [u8],
+    /// Where its block starts in the file.
+    pub(crate) offset: u64,
+}
+
+impl Packed<'_> {
+    /// The canonical encoding in a state block.
+    pub(crate) fn state(self) -> Result<Vec<u8>, Refusal> {
+        self.unpack(MAX_STATE_BYTES, "a state").map_err(|why| why.in_block_at(self.offset))
+    }
+
+    /// The files in a content block.
+    pub(crate) fn content(self, behaviour: Behaviour) -> Result<Content, Refusal> {
+        let content = self.unpack(MAX_LISTING_BYTES, "content").and_then(|bytes| files(&bytes));
+        Ok(content.map_err(|why| why.in_block_at(self.offset))?.with_behaviour(behaviour))
+    }
+
+    fn unpack(self, limit: usize, what: &str) -> Result<Vec<u8>, Refusal> {
+        let mut cursor = Cursor(self.payload);
+        let size = usize::try_from(cursor.value::<u64>("its size")?).unwrap_or(usize::MAX);
+        within(size, limit, what)?;
+        let bytes = decompress_to_vec_with_limit(cursor.0, size).ok();
+        let bytes = bytes.filter(|bytes| bytes.len() == size);
+        bytes.ok_or_else(|| Refusal::corrupt(format!("it does not inflate to its {size} bytes")))
+    }
+}
+
+fn files(listing: &[u8]) -> Result<Content, Refusal> {
+    let mut cursor = Cursor(listing);
+    let count = cursor.value("the number of files")?;
+    check_files(count)?;
+    let (mut content, mut previous) = (Content::new(), None);
+    for _ in 0..count {
+        let (name, text): (&str, &str) = cursor.value("a content file")?;
+        require(previous.replace(name) < Some(name), "the content's files are out of order")?;
+        content = content.with_file(name, text);
+    }
+    cursor.finish()?;
+    check_texts(&content).map(|()| content)
+}
+
+fn check_files(count: u64) -> Result<(), Refusal> {
+    if count <= MAX_FILES as u64 {
+        return Ok(());
+    }
+    Err(Refusal::unsupported(format!("{count} content files are past the limit of {MAX_FILES}")))
+}
+
+fn check_texts(content: &Content) -> Result<(), Refusal> {
+    let sizes = || content.files().map(|(_, text)| text.len());
+    within(sizes().max().unwrap_or(0), Content::MAX_FILE_BYTES, "a content file")?;
+    within(sizes().sum(), Content::MAX_TOTAL_BYTES, "content")
+}

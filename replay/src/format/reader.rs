@@ -1,0 +1,121 @@
+//! The order of blocks: header, content, start state, frames and states, end.
+
+use super::chain::{ChainReader, Link};
+use super::{End, Frames, Header, Packed, kind, require};
+use crate::{Refusal, Verdict};
+
+/// A block that is intact and in its place.
+pub(crate) enum Item<'a> {
+    Header(&'a Header),
+    Content(&'a Header, Packed<'a>),
+    /// The state after all the frames so far.
+    State(Packed<'a>),
+    Frames(&'a Frames),
+    End(End),
+}
+
+/// Reads bytes as they arrive. After a refusal it must not be asked again.
+#[derive(Debug, Default)]
+pub(crate) struct Reader {
+    chain: ChainReader,
+    last_kind: Option<u8>,
+    header: Option<Header>,
+    frames: Frames,
+    frame_count: u32,
+}
+
+impl Reader {
+    pub(crate) fn push(&mut self, bytes: &[u8]) {
+        self.chain.push(bytes);
+    }
+
+    /// The next block that means something, once all of it is here.
+    pub(crate) fn next(&mut self) -> Result<Option<Item<'_>>, Refusal> {
+        if self.has_ended() && !self.chain.unread().is_empty() {
+            let end = self.chain.offset();
+            return Err(Refusal::corrupt(format!("more follows the end record, at byte {end}")));
+        }
+        while let Some(link) = self.chain.next()? {
+            if link.kind < kind::FIRST_OPTIONAL || self.header.is_none() {
+                return self.item(&link).map(Some).map_err(|why| why.in_block_at(link.offset));
+            }
+        }
+        Ok(None)
+    }
+
+    pub(crate) fn header(&self) -> Option<&Header> {
+        self.header.as_ref()
+    }
+
+    /// The latest block of frames.
+    pub(crate) fn frames(&self) -> &Frames {
+        &self.frames
+    }
+
+    /// The frames in all the blocks read so far.
+    pub(crate) fn frame_count(&self) -> u32 {
+        self.frame_count
+    }
+
+    /// The frames in the whole blocks that have not been read yet.
+    pub(crate) fn frames_waiting(&self) -> u32 {
+        let blocks = self.chain.waiting().filter(|&(kind, _)| kind == kind::FRAMES);
+        blocks.map(|(_, payload)| Frames::count(payload)).fold(0, u32::saturating_add)
+    }
+
+    pub(crate) fn has_ended(&self) -> bool {
+        self.last_kind == Some(kind::END)
+    }
+
+    /// What to say of a file that has no more bytes and has not ended.
+    pub(crate) fn cut_short(&self) -> Refusal {
+        let size = self.chain.offset() + self.chain.unread().len() as u64;
+        match self.header {
+            None if size == 0 => Refusal::corrupt("it is empty"),
+            None => Refusal::corrupt(format!("it stops at byte {size}, inside the header")),
+            Some(_) => {
+                let message = format!("it stops at byte {size}, with no end record");
+                Refusal::new(Verdict::Incomplete, message)
+            }
+        }
+    }
+
+    fn item(&mut self, link: &Link) -> Result<Item<'_>, Refusal> {
+        check_order(self.last_kind.replace(link.kind), link.kind)?;
+        let payload = self.chain.payload(link);
+        let header = match &mut self.header {
+            Some(header) => &*header,
+            empty => return Ok(Item::Header(empty.insert(Header::decode(payload)?))),
+        };
+        let packed = Packed { payload, offset: link.offset };
+        match link.kind {
+            kind::CONTENT => Ok(Item::Content(header, packed)),
+            kind::STATE => Ok(Item::State(packed)),
+            kind::FRAMES => {
+                self.frames.decode(payload, header)?;
+                self.frame_count += self.frames.hashes.len() as u32;
+                if self.frame_count > header.max_frames() {
+                    return Err(Refusal::unsupported("it is past the limit of 24 hours of frames"));
+                }
+                Ok(Item::Frames(&self.frames))
+            }
+            _ => {
+                let end = End::decode(payload, header.players.len())?;
+                require(end.frames == self.frame_count, "the end record's frame count is wrong")?;
+                Ok(Item::End(end))
+            }
+        }
+    }
+}
+
+fn check_order(last: Option<u8>, next: u8) -> Result<(), Refusal> {
+    use kind::{CONTENT, END, FRAMES, HEADER, STATE};
+    match (last, next) {
+        (None, HEADER) | (Some(HEADER), CONTENT) | (Some(CONTENT | FRAMES), STATE) => Ok(()),
+        (Some(STATE | FRAMES), FRAMES | END) => Ok(()),
+        (None, _) | (_, HEADER..=END) => {
+            Err(Refusal::corrupt(format!("a block of kind {next} does not belong here")))
+        }
+        _ => Err(Refusal::unsupported(format!("its kind, {next}, needs a newer build"))),
+    }
+}

@@ -1,0 +1,141 @@
+//! The game that a verifier plays, and its comparison with the file.
+
+use std::sync::Arc;
+
+use hitstop_core::{Digest, FrameHasher, Input, Simulation, SimulationExt};
+
+use super::Divergence;
+use crate::budget::Budget;
+use crate::format::{End, Frames, Packed, digest_of, short};
+use crate::{Ending, Header, Refusal, rules};
+
+pub(super) struct Run<G: Simulation> {
+    pub(super) rules: Arc<G::Rules>,
+    pub(super) game: G,
+    pub(super) inputs: Vec<G::Input>,
+    /// How many frames have matched, and the hash after them. `None` until the start state has.
+    pub(super) matched: Option<(u32, Digest)>,
+    pub(super) divergence: Option<Divergence>,
+    /// How many frames have been played. After a divergence it goes on to the next stored state.
+    pub(super) position: u32,
+    hasher: FrameHasher<G>,
+    /// The full hashes of the present block's frames so far.
+    block_hashes: Vec<[u8; 32]>,
+    /// What had matched before the present block.
+    before_block: Option<(u32, Digest)>,
+    declared_start: bool,
+    budget: Budget,
+}
+
+impl<G: Simulation> Run<G> {
+    pub(super) fn new(
+        header: &Header,
+        rules: Arc<G::Rules>,
+        budget: Budget,
+    ) -> Result<Self, Refusal> {
+        Ok(Self {
+            game: rules::new_game::<G>(header, &rules)?,
+            rules,
+            inputs: vec![G::Input::default(); header.players.len()],
+            matched: None,
+            divergence: None,
+            position: 0,
+            hasher: FrameHasher::new(),
+            block_hashes: Vec::new(),
+            before_block: None,
+            declared_start: header.declared_start,
+            budget,
+        })
+    }
+
+    /// Whether playing on can tell anything more.
+    #[inline]
+    pub(super) fn is_playing(&self) -> bool {
+        self.divergence.as_ref().is_none_or(|found| found.stored_position.is_none())
+    }
+
+    /// Plays the next frame, which is in `block`, the block that ends at position `block_end`.
+    #[inline]
+    pub(super) fn play(&mut self, block: &Frames, block_end: u32) -> Result<(), Refusal> {
+        let index = block.hashes.len() - (block_end - self.position) as usize;
+        let row = &block.inputs[index * self.inputs.len()..];
+        for (input, &bits) in self.inputs.iter_mut().zip(row) {
+            *input = G::Input::from_bits(bits);
+        }
+        self.game.step(&self.inputs);
+        let hash = self.hasher.hash_live(&self.game);
+        self.position += 1;
+        if self.divergence.is_none() {
+            self.compare(hash, block, index);
+        }
+        self.budget.spend(self.game.work(), self.hasher.bytes().len())
+    }
+
+    #[inline]
+    fn compare(&mut self, hash: Digest, block: &Frames, index: usize) {
+        let frame = self.position - 1;
+        if short(&hash) != block.hashes[index] {
+            let recorded = u32::from_be_bytes(block.hashes[index]);
+            let cause =
+                format!("frame {frame} has hash {hash:.8} here, {recorded:08x} in the file");
+            self.divergence = Some(Divergence::new(frame, cause));
+            return;
+        }
+        if index == 0 {
+            self.block_hashes.clear();
+            self.before_block = self.matched;
+        }
+        self.block_hashes.push(*hash.as_bytes());
+        self.matched = Some((self.position, hash));
+        if index + 1 == block.hashes.len() && digest_of(&self.block_hashes) != block.digest {
+            let first = frame - index as u32;
+            let cause = format!("the digest of frames {first} to {frame} differs");
+            self.divergence = Some(Divergence::new(first, cause));
+            self.matched = self.before_block;
+        }
+    }
+
+    /// Compares a stored state with the one that playing has reached.
+    pub(super) fn check_state(&mut self, stored: Packed<'_>) -> Result<(), Refusal> {
+        if !self.is_playing() {
+            return Ok(());
+        }
+        let stored = stored.state()?;
+        if self.position == 0 {
+            if self.declared_start {
+                rules::load_declared_start(&mut self.game, &stored)?;
+            }
+            let hash = self.hasher.hash_live(&self.game);
+            self.matched = (stored == self.hasher.bytes()).then_some((0, hash));
+        }
+        if self.divergence.is_some() || stored != self.hasher.bytes() {
+            self.name_fields(&stored);
+        }
+        Ok(())
+    }
+
+    fn name_fields(&mut self, stored: &[u8]) {
+        let found = self.divergence.get_or_insert_with(|| match self.position.checked_sub(1) {
+            Some(frame) => Divergence::new(frame, format!("frame {frame}'s stored state differs")),
+            None => Divergence::new(0, "the start state differs, before frame 0".into()),
+        });
+        found.stored_position = Some(self.position);
+        let here = self.game.named_state();
+        match self.game.load_state(stored) {
+            Ok(()) => found.fields = here.diff(&self.game.named_state()),
+            Err(error) => found.cause += &format!(", and the stored state does not load: {error}"),
+        }
+    }
+
+    pub(super) fn check_end(&self, end: &End) -> Result<(), Refusal> {
+        if self.divergence.is_some() {
+            Ok(())
+        } else if self.matched != Some((end.frames, end.final_hash)) {
+            Err(Refusal::corrupt("the end record's hash is not that of the last frame"))
+        } else if end.ending == Ending::Result && self.game.outcome().is_none() {
+            Err(Refusal::corrupt("the end record claims a result, but the match has none"))
+        } else {
+            Ok(())
+        }
+    }
+}

@@ -1,0 +1,4 @@
+//! The replay file, on a small game of its own.
+
+mod game;
+mod verdicts;
