@@ -9,6 +9,8 @@ compile_error!("payloads are hashed as their bytes, so every machine must be lit
 mod codec;
 mod context;
 mod cue;
+pub mod def;
+mod formula;
 mod id;
 mod num;
 mod rng;
@@ -19,6 +21,7 @@ mod values;
 pub use codec::{DecodeError, Decoder, Difference, Digest, Encoder, Field, NamedState};
 pub use context::Context;
 pub use cue::{Cue, CuePhase, LastingKey};
+pub use formula::FormulaError;
 pub use id::{AbilityId, ActorId, AttributeId, EffectId, Tag, TemplateId};
 pub use num::{Num, ParseNumError, Vec2};
 pub use rng::Rng;
