@@ -7,6 +7,7 @@
 mod console;
 mod content;
 mod failure;
+mod fuzz;
 mod games;
 mod output_file;
 mod start;
@@ -53,8 +54,8 @@ enum Command {
     // net
 
     // replay
-
-    // fuzz
+    #[command(flatten)]
+    Fuzz(fuzz::Command),
 
     // content
     #[command(flatten)]
@@ -68,8 +69,7 @@ impl Command {
             // net
 
             // replay
-
-            // fuzz
+            Self::Fuzz(command) => command.run::<S>(console),
 
             // content
             Self::Content(command) => command.run::<S>(console),
