@@ -8,6 +8,7 @@
 //! | verify bytes as they arrive | [`Verifier`] |
 //! | read inputs without playing | [`Replay`] |
 //! | step, seek and take over | [`Playback`] |
+//! | find where two replays part | [`diff`] |
 //!
 //! Everything works on [`Read`](std::io::Read) and [`Write`](std::io::Write), with no file
 //! system, clock or thread. A replay is untrusted, and so is the content inside it.
@@ -15,6 +16,8 @@
 #![forbid(unsafe_code)]
 
 mod budget;
+mod diff;
+mod divergence;
 mod error;
 mod format;
 mod playback;
@@ -23,9 +26,11 @@ mod replay;
 mod rules;
 mod verify;
 
+pub use diff::{Diff, diff};
+pub use divergence::Divergence;
 pub use error::{ReadError, Refusal, Verdict};
 pub use format::{Ending, Header, raw};
 pub use playback::Playback;
 pub use record::{Recorder, Recording};
 pub use replay::Replay;
-pub use verify::{Divergence, Frame, Report, Verifier, VerifyOptions, verify};
+pub use verify::{Frame, Report, Verifier, VerifyOptions, verify};

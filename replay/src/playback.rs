@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::sync::Arc;
 
-use hitstop_core::{Cue, Digest, FrameHasher, Simulation, SimulationExt};
+use hitstop_core::{Cue, Digest, FrameHasher, NamedState, Simulation, SimulationExt};
 
 use crate::budget::Budget;
 use crate::format::short;
@@ -156,6 +156,20 @@ impl<G: Simulation> Playback<G> {
     /// The rules that its content compiled to.
     pub fn rules(&self) -> &Arc<G::Rules> {
         &self.rules
+    }
+
+    /// The state that the recording machine had at `position`, if the file stores it or this
+    /// machine can reproduce it.
+    pub(crate) fn recorded_state(&mut self, position: u32) -> Result<Option<NamedState>, Refusal> {
+        if self.replay.stored_up_to(position) == position
+            && let Ok(state) = self.replay.stored_state(position)
+            && let mut scratch = self.fork()?
+            && scratch.load_state(&state).is_ok()
+        {
+            return Ok(Some(scratch.named_state()));
+        }
+        self.seek(position)?;
+        Ok(self.matches().then(|| self.game.named_state()))
     }
 
     /// Moves to the latest known state at or before `goal`, which may be the present one.

@@ -10,6 +10,7 @@ mod failure;
 mod fuzz;
 mod games;
 mod output_file;
+mod replay;
 mod start;
 mod stock;
 
@@ -52,8 +53,8 @@ struct Arguments {
 #[derive(Subcommand)]
 enum Command {
     // net
-
-    // replay
+    #[command(flatten)]
+    Replay(replay::Command),
     #[command(flatten)]
     Fuzz(fuzz::Command),
 
@@ -67,8 +68,7 @@ impl Command {
     fn run<S: Games>(self, console: &Console) -> Result<Status, Failure> {
         match self {
             // net
-
-            // replay
+            Self::Replay(command) => command.run::<S>(console),
             Self::Fuzz(command) => command.run::<S>(console),
 
             // content

@@ -36,6 +36,13 @@ impl OutputFile {
         self.file.try_clone().map_err(|error| Failure::io("write", &self.path, &error))
     }
 
+    /// Puts the file in its place now if that replaces nothing, so that a recording that is killed
+    /// is found under its own name. Writing goes on as before.
+    pub(super) fn show_if_new(&mut self) -> Result<(), Failure> {
+        let Some(draft) = self.draft.take_if(|_| !self.path.exists()) else { return Ok(()) };
+        draft.persist(&self.path).map_err(|error| Failure::io("write", &self.path, &error.into()))
+    }
+
     /// Puts the file in its place.
     pub(super) fn commit(self) -> Result<(), Failure> {
         let Some(draft) = self.draft else { return Ok(()) };

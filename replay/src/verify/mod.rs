@@ -10,7 +10,7 @@ use std::sync::Arc;
 
 use hitstop_core::{Digest, Simulation};
 
-pub use report::{Divergence, Report};
+pub use report::Report;
 pub use verifier::{Frame, Verifier};
 
 use crate::budget::Budget;

@@ -1,10 +1,8 @@
 //! What verifying found.
 
-use std::fmt;
+use hitstop_core::{Digest, Outcome};
 
-use hitstop_core::{Difference, Digest, Outcome};
-
-use crate::{Ending, Header, Refusal, Verdict};
+use crate::{Divergence, Ending, Header, Refusal, Verdict};
 
 /// What verifying a replay found.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -24,7 +22,7 @@ pub struct Report {
     pub ending: Option<Ending>,
     /// The outcome that playing a valid or incomplete replay reached.
     pub result: Option<Outcome>,
-    /// Where playing it left the recording.
+    /// Where playing it left the recording: *here* is this machine, and *there* is the file.
     pub divergence: Option<Divergence>,
 }
 
@@ -56,31 +54,5 @@ impl From<Refusal> for Report {
             result: None,
             divergence: None,
         }
-    }
-}
-
-/// Where playing a replay left what was recorded. It displays as one line, without the fields.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Divergence {
-    /// The first frame that differs. It is 0 if even the start state does.
-    pub frame: u32,
-    /// The position (the number of frames played) of the first stored state from there on, if
-    /// the file has one.
-    pub stored_position: Option<u32>,
-    /// The fields that differ at that state: *here* is this machine, and *there* is the file.
-    pub fields: Vec<Difference>,
-    pub(super) cause: String,
-}
-
-impl Divergence {
-    pub(super) fn new(frame: u32, cause: String) -> Self {
-        Self { frame, stored_position: None, fields: Vec::new(), cause }
-    }
-}
-
-impl fmt::Display for Divergence {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.cause)
     }
 }

@@ -4,10 +4,9 @@ use std::sync::Arc;
 
 use hitstop_core::{Digest, FrameHasher, Input, Simulation, SimulationExt};
 
-use super::Divergence;
 use crate::budget::Budget;
 use crate::format::{End, Frames, Packed, digest_of, short};
-use crate::{Ending, Header, Refusal, rules};
+use crate::{Divergence, Ending, Header, Refusal, rules};
 
 pub(super) struct Run<G: Simulation> {
     pub(super) rules: Arc<G::Rules>,
@@ -51,7 +50,7 @@ impl<G: Simulation> Run<G> {
     /// Whether playing on can tell anything more.
     #[inline]
     pub(super) fn is_playing(&self) -> bool {
-        self.divergence.as_ref().is_none_or(|found| found.stored_position.is_none())
+        self.divergence.as_ref().is_none_or(|found| found.fields_position.is_none())
     }
 
     /// Plays the next frame, which is in `block`, the block that ends at position `block_end`.
@@ -117,9 +116,9 @@ impl<G: Simulation> Run<G> {
     fn name_fields(&mut self, stored: &[u8]) {
         let found = self.divergence.get_or_insert_with(|| match self.position.checked_sub(1) {
             Some(frame) => Divergence::new(frame, format!("frame {frame}'s stored state differs")),
-            None => Divergence::new(0, "the start state differs, before frame 0".into()),
+            None => Divergence::at_start(),
         });
-        found.stored_position = Some(self.position);
+        found.fields_position = Some(self.position);
         let here = self.game.named_state();
         match self.game.load_state(stored) {
             Ok(()) => found.fields = here.diff(&self.game.named_state()),

@@ -60,7 +60,7 @@ fn a_changed_input_diverges_at_the_first_frame_whose_state_differs() {
         assert_eq!(report.ending, Some(Ending::Stopped));
         let found = report.divergence.unwrap();
         assert_eq!(found.frame, changed);
-        assert_eq!(found.stored_position, Some(if changed < 600 { 600 } else { 700 }));
+        assert_eq!(found.fields_position, Some(if changed < 600 { 600 } else { 700 }));
         let fields: Vec<_> = found.fields.iter().map(|found| found.field.as_str()).collect();
         assert_eq!(fields, ["race, distance[1]"]);
     }
@@ -75,7 +75,7 @@ fn storing_every_state_names_the_fields_on_the_first_bad_frame() {
         state.tick += if frame == 41 { 100 } else { 0 };
     });
     let found = check(&file).divergence.unwrap();
-    assert_eq!((found.frame, found.stored_position), (41, Some(42)));
+    assert_eq!((found.frame, found.fields_position), (41, Some(42)));
     assert_eq!(found.fields[0].to_string(), "race, tick: 42 here, 142 there");
 }
 

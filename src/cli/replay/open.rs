@@ -1,0 +1,97 @@
+//! Opening a replay to look inside it.
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+
+use crate::Simulation;
+use crate::cli::{Console, Failure, Status, escape};
+use crate::replay::{Playback, ReadError, Refusal, Replay, Report, VerifyOptions};
+
+#[derive(Args, Clone, Copy, Debug)]
+pub(super) struct Trust {
+    /// Lift the limit on work, which stops content that is made to be slow
+    #[arg(long, display_order = 800)]
+    pub(super) trusted: bool,
+}
+
+/// A replay file, up to its first bad block.
+pub(super) struct Opened {
+    pub(super) path: PathBuf,
+    pub(super) replay: Replay,
+    /// All that was read, since a pipe cannot be read again.
+    pub(super) bytes: Vec<u8>,
+    damage: Option<Refusal>,
+    trust: Trust,
+}
+
+impl Opened {
+    pub(super) fn new(path: &Path, trust: Trust) -> Result<Self, Failure> {
+        let cannot_read = |error| Failure::io("read", path, &error);
+        let mut source = Tee::new(File::open(path).map_err(cannot_read)?);
+        let (replay, damage) = Replay::salvage(&mut source).map_err(|error| match error {
+            ReadError::Io(error) => cannot_read(error),
+            refusal => finding(path, refusal),
+        })?;
+        Ok(Self { path: path.to_owned(), replay, bytes: source.seen, damage, trust })
+    }
+
+    pub(super) fn game_name(&self) -> String {
+        self.replay.header().game.clone()
+    }
+
+    /// Warns if part of the file was bad, for a command that does not verify it.
+    pub(super) fn note_damage(&self, console: &Console) -> Status {
+        if let Some(damage) = &self.damage {
+            let (path, frames) = (escape(self.path.display()), self.replay.frames());
+            let damage = escape(damage);
+            console.note(format_args!("warning: {path}: {damage}; using its {frames} good frames"));
+        }
+        Status::finding_if(self.damage.is_some())
+    }
+
+    pub(super) fn verify<G: Simulation>(&self) -> Report {
+        let options = VerifyOptions::<G>::new().with_unlimited_work(self.trust.trusted);
+        options.verify(&self.bytes[..]).expect("memory can be read")
+    }
+
+    pub(super) fn playback<G: Simulation>(&self) -> Result<Playback<G>, Failure> {
+        let playback = Playback::new(self.replay.clone()).map_err(|why| self.refuse(why))?;
+        Ok(playback.with_unlimited_work(self.trust.trusted))
+    }
+
+    pub(super) fn refuse(&self, refusal: Refusal) -> Failure {
+        finding(&self.path, refusal.into())
+    }
+}
+
+fn finding(path: &Path, error: ReadError) -> Failure {
+    Failure::finding(format_args!("{}: {}", escape(path.display()), escape(error)))
+}
+
+/// A reader that keeps what passes through it.
+pub(super) struct Tee<R> {
+    source: R,
+    seen: Vec<u8>,
+}
+
+impl<R: Read> Tee<R> {
+    pub(super) fn new(source: R) -> Self {
+        Self { source, seen: Vec::new() }
+    }
+
+    /// The source, from its start again.
+    pub(super) fn rewind(self) -> impl Read {
+        io::Cursor::new(self.seen).chain(self.source)
+    }
+}
+
+impl<R: Read> Read for Tee<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let count = self.source.read(buffer)?;
+        self.seen.extend_from_slice(&buffer[..count]);
+        Ok(count)
+    }
+}

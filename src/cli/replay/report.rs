@@ -1,0 +1,125 @@
+//! A verifier's report, as text and as JSON.
+
+use std::path::Path;
+
+use serde::Serialize;
+
+use crate::cli::escape;
+use crate::replay::{Divergence, Ending, Report, Verdict};
+use crate::{Difference, Digest, Outcome, Player, Setup};
+
+/// More would bury the first, which is usually the cause. JSON has them all.
+const FIELDS_SHOWN: usize = 20;
+
+#[derive(Serialize)]
+pub(super) struct ReportJson<'a> {
+    file: String,
+    verdict: Verdict,
+    frames: u32,
+    final_hash: Option<Digest>,
+    game: Option<&'a str>,
+    rules_id: Option<Digest>,
+    setup: Option<&'a Setup>,
+    players: Option<&'a [String]>,
+    declared_start: Option<bool>,
+    ended: Option<&'static str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    ended_by: Option<Player>,
+    result: Option<&'a Outcome>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    frame: Option<u32>,
+    #[serde(flatten)]
+    fields: Option<FieldsJson<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) message: Option<String>,
+}
+
+impl<'a> ReportJson<'a> {
+    pub(super) fn new(file: &Path, report: &'a Report) -> Self {
+        let header = report.header.as_ref();
+        Self {
+            file: file.display().to_string(),
+            verdict: report.verdict,
+            frames: report.frames,
+            final_hash: report.final_hash,
+            game: header.map(|header| header.game.as_str()),
+            rules_id: header.map(|header| header.rules_id),
+            setup: header.map(|header| &header.setup),
+            players: header.map(|header| header.players.as_slice()),
+            declared_start: header.map(|header| header.declared_start),
+            ended: report.ending.map(Ending::name),
+            ended_by: report.ending.and_then(Ending::player),
+            result: report.result.as_ref(),
+            frame: report.divergence.as_ref().map(|found| found.frame),
+            fields: report.divergence.as_ref().map(FieldsJson::new),
+            message: report.message.clone(),
+        }
+    }
+}
+
+#[derive(Serialize)]
+pub(super) struct FieldsJson<'a> {
+    /// Null for the start state, or if there are no fields.
+    fields_frame: Option<u32>,
+    fields: &'a [Difference],
+}
+
+impl<'a> FieldsJson<'a> {
+    pub(super) fn new(found: &'a Divergence) -> Self {
+        let fields_frame = found.fields_position.and_then(|position| position.checked_sub(1));
+        Self { fields_frame, fields: &found.fields }
+    }
+}
+
+/// The verdict and what it rests on: one line, and then the fields of a divergence.
+pub(super) fn verdict_text(report: &Report) -> String {
+    let mut parts = Vec::new();
+    if matches!(report.verdict, Verdict::Valid | Verdict::Incomplete) {
+        parts.push(count(report.frames.into(), "frame"));
+        if report.header.as_ref().is_some_and(|header| header.declared_start) {
+            parts.push("from a declared start state".into());
+        }
+        parts.extend(report.result.as_ref().map(ToString::to_string));
+        parts.extend(report.ending.filter(|&it| it != Ending::Result).map(|it| it.to_string()));
+        parts.extend(report.final_hash.map(|hash| format!("final hash {hash:.16}")));
+    }
+    // Errors in embedded content span lines, and the first says what is wrong.
+    parts.extend(report.message.iter().flat_map(|text| text.lines().next().map(String::from)));
+    let line = format!("{}: {}", report.verdict, escape(parts.join(", ")));
+    match report.divergence.as_ref().filter(|_| report.verdict == Verdict::Diverged) {
+        Some(found) => line + &fields_text(found, "here is this machine, there is the file"),
+        None => line,
+    }
+}
+
+/// Indented lines, each after a line end.
+pub(super) fn fields_text(found: &Divergence, sides: &str) -> String {
+    let place = match found.fields_position {
+        None => return "\n  no later state is known, so the fields cannot be named".into(),
+        Some(0) => "the start".into(),
+        Some(position) => format!("frame {}", position - 1),
+    };
+    if found.fields.is_empty() {
+        return format!("\n  no field differs at {place}, the next state that is known");
+    }
+    let mut text = format!("\n  fields at {place} ({sides}):");
+    for field in found.fields.iter().take(FIELDS_SHOWN) {
+        text += &format!("\n    {}", escape(field));
+    }
+    if found.fields.len() > FIELDS_SHOWN {
+        text +=
+            &format!("\n    and {} more, which --json lists", found.fields.len() - FIELDS_SHOWN);
+    }
+    text
+}
+
+/// Such as `1 frame` or `2 frames`.
+pub(super) fn count(number: u64, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
+
+/// Frames as `m:ss.cc`.
+pub(super) fn clock(frames: u32, tick_rate: u32) -> String {
+    let hundredths = u64::from(frames) * 100 / u64::from(tick_rate);
+    format!("{}:{:02}.{:02}", hundredths / 6000, hundredths / 100 % 60, hundredths % 100)
+}

@@ -1,0 +1,184 @@
+// Inputs, attributes, abilities and effects over time, and the overview behind the scrubber.
+
+/** Pixels for the rows' names, and for the ruler. */
+const [GUTTER, RULER] = [128, 24];
+/** The panel beside the lanes shows what these limits leave out. */
+const [MAX_LANE_ACTORS, MAX_PLOTS, MAX_LANES] = [8, 8, 6];
+
+/** Each row is { name, height, draw(pen, view, top, height) }. */
+function buildRows(model) {
+  const rows = model.inputs.map((track, slot) => inputRow(track, slot, model.idleInput));
+  for (const actor of model.actors.slice(0, MAX_LANE_ACTORS)) {
+    const running = list => list.filter(([, active]) => active).map(([name]) => name);
+    const held = list => list.map(([name, , , , , inhibited]) => (inhibited ? `${name} (inhibited)` : name));
+    const plots = actor.attributes.filter(attribute => attribute.varies);
+    plots.sort((a, b) => (b === health(actor)) - (a === health(actor)));
+    const own = [
+      ...plots.slice(0, MAX_PLOTS).map(attribute => plotRow(attribute, actor.colour)),
+      ...laneRows('abilities', bars(model, actor.abilities, running), () => actor.colour),
+      ...laneRows('effects', bars(model, actor.effects, held), nameColour),
+    ];
+    if (own.length) rows.push({ name: actor.name, colour: actor.colour, height: 20, heading: true }, ...own);
+  }
+  return rows;
+}
+
+function inputRow(track, slot, idle) {
+  return {
+    name: `input ${slot + 1}`,
+    height: 18,
+    draw(pen, view, top, height) {
+      for (const [start, stop, text] of track.spans(view.first, view.end)) {
+        if (text !== idle) drawBar(pen, view, [start, stop, text], top, height, tint(slot), 0.2);
+      }
+    },
+  };
+}
+
+function plotRow(attribute, colour) {
+  return {
+    name: attribute.name,
+    height: 19,
+    draw: (pen, view, top, height) => drawPlot(pen, view, attribute, top + 2, height - 3, colour),
+  };
+}
+
+/** [start, stop, name] for each stretch in which `names` finds a name in a track's lists. */
+function bars(model, track, names) {
+  const all = [];
+  let open = [];
+  for (const [start, stop, list] of track.spans(model.first, model.end)) {
+    const before = open.filter(bar => bar[1] === start);
+    open = names(list).map(name => {
+      const index = before.findIndex(bar => bar[2] === name);
+      const bar = index < 0 ? all[all.push([start, stop, name]) - 1] : before.splice(index, 1)[0];
+      bar[1] = stop;
+      return bar;
+    });
+  }
+  return all;
+}
+
+/** Packs bars into as few lanes as they fit in. */
+function laneRows(name, all, colourOf) {
+  const lanes = [];
+  for (const bar of all) {
+    const free = lanes.find(lane => lane.at(-1)[1] <= bar[0]);
+    if (free) free.push(bar);
+    else if (lanes.length < MAX_LANES) lanes.push([bar]);
+  }
+  return lanes.map((lane, index) => ({
+    name: index ? '' : name,
+    height: 17,
+    draw(pen, view, top, height) {
+      for (let at = Math.max(countUpTo(lane, view.first) - 1, 0); lane[at]?.[0] < view.end; at++) {
+        drawBar(pen, view, lane[at], top, height, colourOf(lane[at][2]), 0.85);
+      }
+    },
+  }));
+}
+
+function drawBar(pen, view, [start, stop, text], top, height, colour, opacity) {
+  if (stop <= view.first) return;
+  const left = view.x(Math.max(start, view.first));
+  const width = Math.max(view.x(Math.min(stop, view.end)) - left - 1, 0.6);
+  Object.assign(pen, { fillStyle: colour, globalAlpha: opacity });
+  pen.beginPath();
+  pen.roundRect(left, top + 1.5, width, height - 3, 3);
+  pen.fill();
+  Object.assign(pen, { fillStyle: opacity > 0.5 ? INK.page : colour, globalAlpha: 1 });
+  const fitting = width < 9 ? '' : fit(pen, text, width - 4);
+  pen.fillText(fitting, left + Math.min(4, (width - pen.measureText(fitting).width) / 2), top + height / 2 + 0.5);
+}
+
+/** As much of `text` as fits in `width`, if that is enough to read. */
+function fit(pen, text, width) {
+  const needed = pen.measureText(text).width;
+  if (needed <= width) return text;
+  const kept = Math.floor((text.length * width) / needed) - 2;
+  return kept < 3 ? '' : `${text.slice(0, kept)}…`;
+}
+
+function drawPlot(pen, view, attribute, top, height, colour) {
+  const line = new Path2D();
+  pen.beginPath();
+  for (const [start, stop, value] of attribute.spans(view.first, view.end)) {
+    const [left, right] = [view.x(Math.max(start, view.first)), view.x(Math.min(stop, view.end))];
+    const y = top + height * (1 - attribute.share(value));
+    line.lineTo(left, y);
+    line.lineTo(right, y);
+    pen.rect(left, y, right - left, top + height - y);
+  }
+  Object.assign(pen, { fillStyle: `${colour}24`, strokeStyle: colour, lineWidth: 1.25 });
+  pen.fill();
+  pen.stroke(line);
+}
+
+/** Maps the frames from `first` up to `end` onto the pixels from `left` to `right`. */
+function frameView(first, end, left, right) {
+  const scale = (right - left) / (end - first);
+  return { first, end, x: frame => left + (frame - first) * scale, frame: x => first + Math.floor((x - left) / scale) };
+}
+
+function lanesView(first, span) {
+  return frameView(first, first + span, GUTTER, Math.max(byId('lanes').clientWidth - 10, GUTTER + 1));
+}
+
+function drawLanes(model, rows, view, frame) {
+  const canvas = byId('lanes');
+  canvas.style.height = `${rows.reduce((sum, row) => sum + row.height, RULER + 6)}px`;
+  const { pen, width, height } = begin(canvas);
+  Object.assign(pen, { textBaseline: 'middle', textAlign: 'left' });
+  drawRuler(pen, view, height);
+  let top = RULER;
+  for (const row of rows) {
+    pen.fillStyle = INK.line;
+    if (row.heading) pen.fillRect(0, top + 3, width, 1);
+    Object.assign(pen, { font: `${row.heading ? 650 : 400} 11px ${FONT}`, fillStyle: row.colour ?? INK.dim });
+    pen.fillText(fit(pen, row.name, row.heading ? width : GUTTER - 18), 12, top + row.height / 2 + (row.heading ? 3 : 0));
+    pen.font = `600 10px ${FONT}`;
+    row.draw?.(pen, view, top, row.height);
+    top += row.height;
+  }
+  drawCursor(pen, view, model.report.frame, height, INK.bad, 'diverges');
+  drawCursor(pen, view, frame, height, INK.text, String(frame));
+}
+
+function drawRuler(pen, view, height) {
+  const least = (70 * (view.end - view.first)) / (view.x(view.end) - view.x(view.first));
+  const decade = 10 ** Math.max(Math.floor(Math.log10(least)), 0);
+  const step = [1, 2, 5, 10].map(factor => factor * decade).find(candidate => candidate >= least);
+  pen.font = `10px ${FONT}`;
+  for (let frame = Math.ceil(view.first / step) * step; frame < view.end; frame += step) {
+    pen.fillStyle = '#ffffff0d';
+    pen.fillRect(view.x(frame), 6, 1, height);
+    pen.fillStyle = INK.dim;
+    pen.fillText(frame, view.x(frame) + 4, RULER / 2 + 1);
+  }
+}
+
+function drawCursor(pen, view, frame, height, colour, text) {
+  if (!(frame >= view.first && frame < view.end)) return;
+  pen.font = `650 10px ${FONT}`;
+  const [x, width] = [view.x(frame + 0.5), pen.measureText(text).width + 12];
+  const left = Math.min(x - width / 2, view.x(view.end) + 8 - width);
+  pen.fillStyle = colour;
+  pen.fillRect(x - 0.75, 8, 1.5, height);
+  pen.beginPath();
+  pen.roundRect(left, 5, width, 15, 4);
+  pen.fill();
+  pen.fillStyle = INK.page;
+  pen.fillText(text, left + 6, RULER / 2 + 1);
+}
+
+/** The whole match at a glance. It does not depend on the frame. */
+function drawOverview(model) {
+  const { pen, width, height } = begin(byId('overview'));
+  const view = frameView(model.first, model.end, 0, width);
+  for (const actor of model.actors.slice(0, model.inputs.length)) {
+    const attribute = health(actor) ?? actor.attributes.find(({ varies }) => varies);
+    if (attribute) drawPlot(pen, view, attribute, 3, height - 4, actor.colour);
+  }
+  pen.fillStyle = `${INK.bad}38`;
+  if ('frame' in model.report) pen.fillRect(view.x(model.report.frame), 0, width - view.x(model.report.frame), height);
+}

@@ -1,0 +1,145 @@
+//! `view`: the match is played here, and the page only draws what that gave.
+
+mod timeline;
+
+use std::fs;
+use std::io::Write;
+use std::path::PathBuf;
+
+use base64::prelude::{BASE64_STANDARD, Engine};
+use clap::Args;
+use miniz_oxide::deflate::compress_to_vec_zlib;
+use serde::Serialize;
+use serde_json::json;
+
+use self::timeline::Timeline;
+use super::open::{Opened, Trust};
+use super::report::{ReportJson, count, verdict_text};
+use super::span::Span;
+use crate::Simulation;
+use crate::cli::{Console, Failure, Games, Job, OutputFile, Status, escape};
+use crate::replay::Playback;
+
+/// Browsers cannot hold much more in one string.
+const MAX_DATA_BYTES: usize = 128 << 20;
+
+#[derive(Args)]
+pub(in crate::cli) struct Arguments {
+    /// The replay
+    file: PathBuf,
+    /// The page to write
+    #[arg(short, long, value_name = "PAGE.html")]
+    out: PathBuf,
+    /// Only these frames, with both ends included
+    #[arg(long, value_name = "A..B")]
+    frames: Option<Span>,
+    #[command(flatten)]
+    trust: Trust,
+}
+
+impl Arguments {
+    pub(super) fn run<S: Games>(self, console: &Console) -> Result<Status, Failure> {
+        let opened = Opened::new(&self.file, self.trust)?;
+        let [replay, page] = [&self.file, &self.out].map(|path| fs::canonicalize(path).ok());
+        if page.is_some() && page == replay {
+            return Err(Failure::could_not_run("the page would replace the replay; change -o"));
+        }
+        S::for_name(&opened.game_name(), View { arguments: self, opened, console })
+    }
+}
+
+/// All that the page knows.
+#[derive(Serialize)]
+struct Data<'a> {
+    report: ReportJson<'a>,
+    /// The result, or why there is none.
+    ending: String,
+    tick_rate: u32,
+    /// The words for no input, which the lanes leave blank.
+    idle_input: String,
+    timeline: Timeline,
+}
+
+struct View<'a> {
+    arguments: Arguments,
+    opened: Opened,
+    console: &'a Console,
+}
+
+impl Job for View<'_> {
+    type Output = Result<Status, Failure>;
+
+    fn run<G: Simulation>(self) -> Self::Output {
+        let (opened, out) = (&self.opened, &self.arguments.out);
+        let mut file = OutputFile::create(out)?;
+        let mut playback = opened.playback::<G>()?;
+        let timeline = self.timeline(&mut playback)?;
+        let report = opened.verify::<G>();
+        let frames = timeline.frames();
+        let ending = report.ending.map(|ending| ending.to_string()).unwrap_or_default();
+        let page = page(&Data {
+            // A page gets passed around, so it does not tell where its replay was kept.
+            report: ReportJson::new(opened.path.file_name().unwrap_or_default().as_ref(), &report),
+            ending: report.result.as_ref().map_or(ending, ToString::to_string),
+            tick_rate: opened.replay.header().tick_rate,
+            idle_input: playback.game().describe_input(G::Input::default()),
+            timeline,
+        });
+        file.write_all(page.as_bytes()).map_err(|error| Failure::io("write", out, &error))?;
+        file.commit()?;
+
+        let (name, bytes) = (out.display().to_string(), page.len());
+        let object =
+            json!({ "file": name, "frames": frames, "bytes": bytes, "verdict": report.verdict });
+        let length = count(frames.into(), "frame");
+        self.console.result(&object, format_args!("{}: {length}, {bytes} bytes", escape(&name)));
+        if !report.is_valid() {
+            self.console.note(format_args!("warning: the replay is {}", verdict_text(&report)));
+        }
+        Ok(Status::finding_if(!report.is_valid()))
+    }
+}
+
+impl View<'_> {
+    fn timeline<G: Simulation>(&self, playback: &mut Playback<G>) -> Result<Timeline, Failure> {
+        let opened = &self.opened;
+        let frames = self.arguments.frames.unwrap_or_default().within(opened.replay.frames())?;
+        if frames.is_empty() {
+            return Err(Failure::finding("the replay has no frames to show"));
+        }
+        playback.seek(frames.start).map_err(|why| opened.refuse(why))?;
+        let progress = self.console.progress(frames.len() as u64, "frames");
+        let mut timeline = Timeline::new(frames.start);
+        for frame in frames.clone() {
+            playback.step().map_err(|why| opened.refuse(why))?;
+            timeline.add(playback);
+            if timeline.bytes() > MAX_DATA_BYTES {
+                return Err(Failure::could_not_run(format_args!(
+                    "a page is limited to {} MiB of data; choose fewer frames, as with --frames \
+                     {}..{}",
+                    MAX_DATA_BYTES >> 20,
+                    frames.start,
+                    frames.start.midpoint(frame)
+                )));
+            }
+            progress.inc(1);
+        }
+        Ok(timeline)
+    }
+}
+
+/// The data goes in as base64, so no text of the replay's is ever read as markup.
+fn page(data: &Data<'_>) -> String {
+    let json = serde_json::to_vec(data).expect("the data has only text for keys");
+    let script = [
+        include_str!("model.js"),
+        include_str!("stage.js"),
+        include_str!("lanes.js"),
+        include_str!("panels.js"),
+        include_str!("main.js"),
+    ];
+    include_str!("page.html")
+        .replace("/* style */", include_str!("page.css"))
+        .replace("/* script */", &script.join("\n"))
+        .replace("/* data */", &BASE64_STANDARD.encode(compress_to_vec_zlib(&json, 6)))
+}
