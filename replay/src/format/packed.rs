@@ -12,10 +12,18 @@ const MAX_FILES: usize = 10_000;
 const MAX_LISTING_BYTES: usize = Content::MAX_TOTAL_BYTES + (1 << 20);
 const DEFLATE_LEVEL: u8 = 6;
 
+/// The shortest stream that may inflate to `size` bytes, so that a small file cannot ask for much
+/// memory or time. What compresses better than this is padded.
+fn least_stream(size: usize) -> usize {
+    size.saturating_sub(256 << 10) / 32
+}
+
 /// Appends the size of `bytes`, and then their raw deflate stream.
 pub(crate) fn pack(bytes: &[u8], out: &mut Vec<u8>) {
     put(out, &(bytes.len() as u64));
-    out.extend(compress_to_vec(bytes, DEFLATE_LEVEL));
+    let mut stream = compress_to_vec(bytes, DEFLATE_LEVEL);
+    stream.resize(stream.len().max(least_stream(bytes.len())), 0);
+    out.extend(stream);
 }
 
 /// The payload of a content block, unless a reader would refuse it.
@@ -53,6 +61,12 @@ impl Packed<'_> {
         let mut cursor = Cursor(self.payload);
         let size = usize::try_from(cursor.value::<u64>("its size")?).unwrap_or(usize::MAX);
         within(size, limit, what)?;
+        if cursor.0.len() < least_stream(size) {
+            return Err(Refusal::unsupported(format!(
+                "{size} bytes from {} are past the limit of 32 to 1 on compression",
+                cursor.0.len()
+            )));
+        }
         let bytes = decompress_to_vec_with_limit(cursor.0, size).ok();
         let bytes = bytes.filter(|bytes| bytes.len() == size);
         bytes.ok_or_else(|| Refusal::corrupt(format!("it does not inflate to its {size} bytes")))

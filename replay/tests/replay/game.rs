@@ -4,7 +4,7 @@ use hitstop_core::{
     ActorId, BuildError, Content, Cue, CuePhase, DecodeError, Decoder, Digest, Encoder, Outcome,
     Player, Rng, Setup, Simulation, Tags, fields,
 };
-use hitstop_replay::{Ending, Recording, Report, verify};
+use hitstop_replay::{Ending, Playback, Recording, Replay, Report, verify};
 
 /// Input bit 0 runs, bit 1 starts a sprint, and the rest do nothing.
 pub(crate) struct Race {
@@ -13,11 +13,14 @@ pub(crate) struct Race {
     pub(crate) state: State,
     events: Vec<u32>,
     tags: Tags,
+    /// How often it has been stepped, which is no part of the state.
+    pub(crate) steps: u32,
 }
 
 #[derive(Clone, Copy)]
 pub(crate) struct Rules {
     goal: u32,
+    rate: u32,
     /// The work that each tick claims.
     work: u32,
 }
@@ -44,11 +47,12 @@ impl Simulation for Race {
             let value = lines.find_map(|line| line.strip_prefix(key)?.trim().parse().ok());
             value.ok_or_else(|| BuildError::new(format!("`{key}` is missing")))
         };
-        Ok(Rules { goal: number("goal =")?, work: number("work =").unwrap_or(1) })
+        let (rate, work) = (number("rate =").unwrap_or(60), number("work =").unwrap_or(1));
+        Ok(Rules { goal: number("goal =")?, rate, work })
     }
 
     fn rules_id(rules: &Rules) -> Digest {
-        Digest::of([rules.goal, rules.work].map(u32::to_le_bytes).as_flattened())
+        Digest::of([rules.goal, rules.rate, rules.work].map(u32::to_le_bytes).as_flattened())
     }
 
     fn players(_: &Rules) -> u8 {
@@ -58,10 +62,18 @@ impl Simulation for Race {
     fn new(rules: &Rules, setup: &Setup) -> Result<Self, BuildError> {
         let state = State { luck: setup.seed, ..State::default() };
         let tags = Tags::new(["GameplayCue.Dust"]).unwrap();
-        Ok(Self { rules: *rules, endless: setup.endless, state, events: Vec::new(), tags })
+        Ok(Self {
+            rules: *rules,
+            endless: setup.endless,
+            state,
+            events: Vec::new(),
+            tags,
+            steps: 0,
+        })
     }
 
     fn step(&mut self, inputs: &[u16]) {
+        self.steps += 1;
         self.events.clear();
         let over = self.outcome().is_some();
         let state = &mut self.state;
@@ -110,6 +122,10 @@ impl Simulation for Race {
         let sprinting = (1..).zip(self.state.sprint).filter(|&(_, ticks)| ticks > 0);
         let cue = |(serial, _)| Cue::new(dust, 0, ActorId::from_serial(serial));
         out.extend(sprinting.map(cue).map(|cue| cue.in_phase(CuePhase::WhileActive)));
+    }
+
+    fn tick_rate(rules: &Rules) -> u32 {
+        rules.rate
     }
 
     fn work(&self) -> u64 {
@@ -194,4 +210,8 @@ pub(crate) fn content(text: &str) -> Content {
 
 pub(crate) fn check(file: &[u8]) -> Report {
     verify::<Race>(file).unwrap()
+}
+
+pub(crate) fn open(file: &[u8]) -> Playback<Race> {
+    Playback::new(Replay::read(file).unwrap()).unwrap()
 }

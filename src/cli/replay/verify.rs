@@ -123,6 +123,10 @@ fn in_order<T: Send>(
     work: impl Fn(&Path) -> T + Sync,
     mut take: impl FnMut(&Path, T),
 ) -> Result<(), Failure> {
+    if jobs.min(files.len()) <= 1 {
+        files.iter().for_each(|file| take(file, work(file)));
+        return Ok(());
+    }
     let next = AtomicUsize::new(0);
     let claim = || Some(next.fetch_add(1, Ordering::Relaxed)).filter(|&index| index < files.len());
     thread::scope(|scope| {
