@@ -1,0 +1,150 @@
+use std::fmt;
+use std::time::Duration;
+
+use hitstop_core::Player;
+
+use crate::StartError;
+use crate::engine::Timing;
+
+/// How a [`Session`](crate::Session) runs. The two machines may differ in everything but the frame
+/// limit, the start state and the secret.
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Settings {
+    delay_ticks: Option<u32>,
+    window_ticks: u32,
+    pub(crate) cue_tolerance_ticks: u32,
+    pub(crate) latched_bits: u64,
+    pub(crate) frame_limit: Option<u32>,
+    pub(crate) start_state: Option<Vec<u8>>,
+    names: Vec<String>,
+    pub(crate) secret: Secret,
+    pub(crate) serves_spectators: bool,
+    pub(crate) connect_timeout: Duration,
+    pub(crate) timeout: Duration,
+}
+
+#[derive(Clone, Default)]
+pub(crate) struct Secret(pub(crate) Vec<u8>);
+
+impl Settings {
+    /// The longest input delay. GGRS's queues hold 128 frames.
+    pub const MAX_DELAY_TICKS: u32 = 30;
+    /// The widest prediction window, and the widest cue tolerance.
+    pub const MAX_WINDOW_TICKS: u32 = 30;
+
+    /// The defaults.
+    pub fn new() -> Self {
+        Self {
+            delay_ticks: None,
+            window_ticks: 8,
+            cue_tolerance_ticks: 2,
+            latched_bits: u64::MAX,
+            frame_limit: None,
+            start_state: None,
+            names: Vec::new(),
+            secret: Secret::default(),
+            serves_spectators: false,
+            connect_timeout: Duration::from_secs(20),
+            timeout: Duration::from_secs(5),
+        }
+    }
+
+    /// How long a local input waits before it acts: 2 online and 0 offline, unless set.
+    pub fn with_delay_ticks(self, delay_ticks: u32) -> Self {
+        Self { delay_ticks: Some(delay_ticks), ..self }
+    }
+
+    /// The deepest rollback; 8 unless set. Further ahead, the session stalls. 0 is lockstep.
+    pub fn with_window_ticks(self, window_ticks: u32) -> Self {
+        Self { window_ticks, ..self }
+    }
+
+    /// How far a rollback may move a cue without its being played again; 2 unless set.
+    pub fn with_cue_tolerance_ticks(self, cue_tolerance_ticks: u32) -> Self {
+        Self { cue_tolerance_ticks, ..self }
+    }
+
+    /// The input bits that are buttons, whose press is kept until a frame takes it. They all are,
+    /// unless set: leave out those of an analogue axis or a number.
+    pub fn with_latched_bits(self, latched_bits: u64) -> Self {
+        Self { latched_bits, ..self }
+    }
+
+    /// Ends the match after this many frames, if it has no outcome by then. None passes 24 hours.
+    pub fn with_frame_limit(self, frames: u32) -> Self {
+        Self { frame_limit: Some(frames), ..self }
+    }
+
+    /// Starts from a [canonical state](hitstop_core::SimulationExt::state_bytes), which the replay
+    /// declares.
+    pub fn with_start_state(self, state: impl Into<Vec<u8>>) -> Self {
+        Self { start_state: Some(state.into()), ..self }
+    }
+
+    /// Names a local player in the replay.
+    pub fn with_name(mut self, player: Player, name: impl Into<String>) -> Self {
+        self.names.resize(self.names.len().max(player.index() + 1), String::new());
+        self.names[player.index()] = name.into();
+        self
+    }
+
+    /// Drops every datagram from a machine or spectator without the same secret. It is not
+    /// stretched, so make it long and random. Nothing is encrypted.
+    pub fn with_secret(self, secret: impl Into<Vec<u8>>) -> Self {
+        Self { secret: Secret(secret.into()), ..self }
+    }
+
+    /// Streams the replay to [spectators](crate::Session::watch) who ask at this machine's port.
+    pub fn with_spectators(self, serves_spectators: bool) -> Self {
+        Self { serves_spectators, ..self }
+    }
+
+    /// How long to wait for a machine that has never answered; 20 seconds unless set.
+    pub fn with_connect_timeout(self, connect_timeout: Duration) -> Self {
+        Self { connect_timeout, ..self }
+    }
+
+    /// How long to wait for a machine that has gone quiet; 5 seconds unless set.
+    pub fn with_timeout(self, timeout: Duration) -> Self {
+        Self { timeout, ..self }
+    }
+
+    pub(crate) fn name(&self, player: Player) -> &str {
+        self.names.get(player.index()).map_or("", String::as_str)
+    }
+
+    pub(crate) fn online_timing(&self) -> Timing {
+        Timing { delay_ticks: self.delay_ticks.unwrap_or(2), window_ticks: self.window_ticks }
+    }
+
+    pub(crate) fn offline_timing(&self) -> Timing {
+        Timing { delay_ticks: self.delay_ticks.unwrap_or(0), window_ticks: 0 }
+    }
+
+    pub(crate) fn check(&self) -> Result<(), StartError> {
+        let limits = [
+            ("an input delay", self.delay_ticks.unwrap_or(0), Self::MAX_DELAY_TICKS),
+            ("a window", self.window_ticks, Self::MAX_WINDOW_TICKS),
+            ("a cue tolerance", self.cue_tolerance_ticks, Self::MAX_WINDOW_TICKS),
+        ];
+        match limits.into_iter().find(|(_, ticks, most)| ticks > most) {
+            Some((what, ticks, most)) => Err(StartError::Settings(format!(
+                "{what} of {ticks} ticks is past the limit of {most}"
+            ))),
+            None => Ok(()),
+        }
+    }
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl fmt::Debug for Secret {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(if self.0.is_empty() { "none" } else { "hidden" })
+    }
+}

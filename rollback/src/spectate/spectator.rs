@@ -1,0 +1,196 @@
+//! The spectator's side.
+
+use std::mem;
+use std::time::Duration;
+
+use hitstop_core::{Cue, Simulation, SimulationExt};
+use hitstop_replay::Verifier;
+
+use super::{Message, Ticket};
+use crate::pacer::Pacer;
+use crate::session::Shared;
+use crate::timeline::{FinalFrame, Output};
+use crate::transport::MAX_DATAGRAMS_PER_UPDATE;
+use crate::wire::{Channel, Download, Key, Port};
+use crate::{Address, MAX_DATAGRAM_BYTES, SessionEnd, Settings, Stats};
+
+const MAX_REPLAY_BYTES: u64 = 1 << 30;
+/// Frames arrive a second at a time. Further behind than this, a spectator skips ahead.
+const MAX_SECONDS_BEHIND: u32 = 3;
+const MAX_SKIPPED_PER_UPDATE: u32 = 600;
+/// How long to wait after running out of frames. Each wait makes the next less likely.
+const PAUSE: Duration = Duration::from_millis(100);
+
+pub(crate) struct Spectator<G: Simulation> {
+    pub(crate) port: Port,
+    host: Address,
+    key: Key,
+    settings: Settings,
+    ticket: Option<Ticket>,
+    download: Download,
+    verifier: Verifier<G>,
+    /// The last state, once the verifier has given its report.
+    last_game: Option<G>,
+    pacer: Option<Pacer>,
+    is_skipping: bool,
+    /// When the host was last heard, or the session began.
+    heard_at: Option<Duration>,
+    lasting: Vec<Cue>,
+    frames: u32,
+    rejected: u64,
+}
+
+impl<G: Simulation> Spectator<G> {
+    pub(crate) fn new(settings: &Settings, port: Port, host: Address) -> Self {
+        Self {
+            port,
+            host,
+            key: Key::from_secret(&settings.secret.0),
+            settings: settings.clone(),
+            ticket: None,
+            download: Download::new(MAX_REPLAY_BYTES),
+            verifier: Verifier::new(),
+            last_game: None,
+            pacer: None,
+            is_skipping: false,
+            heard_at: None,
+            lasting: Vec::new(),
+            frames: 0,
+            rejected: 0,
+        }
+    }
+
+    pub(crate) fn update(&mut self, now: Duration, shared: &mut Shared<G>) {
+        self.heard_at.get_or_insert(now);
+        self.fetch(now);
+        let new = self.download.take();
+        self.verifier.push(&new);
+        shared.tape.append(&new);
+        self.play(now, &mut shared.output);
+        let silence = self.silence(now);
+        if self.ticket.is_none() {
+            if silence >= self.settings.connect_timeout {
+                let advice = "check the address and the secret, and that it serves spectators";
+                shared.end = Some(self.port.absent(self.host, silence, advice));
+            }
+        } else if self.verifier.is_done()
+            || silence >= self.settings.timeout && self.verifier.frames_waiting() == 0
+        {
+            self.stop(shared);
+        }
+    }
+
+    /// Ends the session with a report on what has arrived.
+    pub(crate) fn stop(&mut self, shared: &mut Shared<G>) {
+        self.last_game = self.copy_game();
+        shared.output.cues.finish();
+        shared.end = Some(if shared.tape.bytes().is_empty() {
+            SessionEnd::Absent(format!("{} went away before its match began", self.host))
+        } else {
+            SessionEnd::Watched(Box::new(mem::take(&mut self.verifier).finish()))
+        });
+    }
+
+    pub(crate) fn game(&self) -> Option<&G> {
+        self.verifier.game().or(self.last_game.as_ref())
+    }
+
+    pub(crate) fn pacer(&self) -> Option<&Pacer> {
+        self.pacer.as_ref()
+    }
+
+    pub(crate) fn stats(&self, now: Duration) -> Stats {
+        Stats {
+            frames: self.frames,
+            final_frames: self.frames,
+            verified_frames: self.frames,
+            frames_ahead: -(self.verifier.frames_waiting().min(i32::MAX as u32) as i32),
+            silence: self.silence(now),
+            rejected_datagrams: self.rejected,
+            ..Stats::default()
+        }
+    }
+
+    fn fetch(&mut self, now: Duration) {
+        let mut buffer = [0; MAX_DATAGRAM_BYTES];
+        for _ in 0..MAX_DATAGRAMS_PER_UPDATE {
+            let Some(datagram) = self.port.receive(now, &mut buffer) else { break };
+            match datagram.open(&self.key).filter(|_| datagram.is_on(Channel::Spectators)) {
+                _ if datagram.from != self.host => {}
+                // With part of one match in hand, another's ticket is of no use.
+                Some(Message::Ticket(ticket)) if self.download.len() == 0 => {
+                    if self.ticket.replace(ticket) != Some(ticket) {
+                        self.download = Download::new(MAX_REPLAY_BYTES);
+                    }
+                    self.heard_at = Some(now);
+                }
+                Some(Message::Replay(ticket, chunk)) if self.ticket == Some(ticket) => {
+                    self.download.accept(&chunk);
+                    self.heard_at = Some(now);
+                }
+                Some(_) => {}
+                None => self.rejected += 1,
+            }
+        }
+        let offsets = self.download.wants(now);
+        if !offsets.is_empty() {
+            let request = Message::Want(self.ticket.unwrap_or_default(), offsets);
+            self.port.send(now, self.host, (Channel::Spectators, &self.key), &request);
+        }
+    }
+
+    fn play(&mut self, now: Duration, output: &mut Output<G>) {
+        let Some(tick_rate) = self.verifier.header().map(|header| header.tick_rate) else {
+            // Only a step reads the header.
+            self.step(output);
+            return;
+        };
+        let mut pacer = self.pacer.take().unwrap_or_else(|| Pacer::new(tick_rate, now));
+        for _ in 0..MAX_SKIPPED_PER_UPDATE {
+            self.is_skipping &= self.verifier.frames_waiting() > tick_rate;
+            if self.is_skipping {
+                pacer.wait_until(now);
+            } else if pacer.is_due(now) {
+                pacer.ticked(0);
+            } else {
+                break;
+            }
+            if !self.step(output) {
+                pacer.wait_until(now + PAUSE);
+                break;
+            }
+        }
+        self.pacer = Some(pacer);
+    }
+
+    /// Says whether there was a frame to play.
+    fn step(&mut self, output: &mut Output<G>) -> bool {
+        let Some(frame) = self.verifier.step() else { return false };
+        let (number, hash) = (frame.number, frame.hash);
+        let (inputs, events) = (frame.inputs.to_vec(), frame.game.events().to_vec());
+        output.frames.push(FinalFrame { number, inputs, hash, events });
+        self.frames = number + 1;
+        let tick_rate = self.verifier.header().map_or(0, |header| header.tick_rate);
+        let waiting = self.verifier.frames_waiting();
+        self.is_skipping |= waiting > MAX_SECONDS_BEHIND * tick_rate;
+        if let Some(game) = self.verifier.game().filter(|_| !self.is_skipping) {
+            output.cues.set_present(number);
+            output.cues.predict(number, game.cues().iter().map(|cue| (number, cue)));
+            output.cues.finalize(number, game.cues());
+            self.lasting.clear();
+            game.lasting_cues(&mut self.lasting);
+            output.cues.follow_state(&mut self.lasting);
+        }
+        true
+    }
+
+    fn copy_game(&self) -> Option<G> {
+        let mut game = G::new(self.verifier.rules()?, &self.verifier.header()?.setup).ok()?;
+        game.restore(&self.verifier.game()?.snapshot());
+        Some(game)
+    }
+
+    fn silence(&self, now: Duration) -> Duration {
+        now - self.heard_at.unwrap_or(now)
+    }
+}
