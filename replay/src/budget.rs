@@ -36,6 +36,7 @@ impl Budget {
 fn exhausted() -> Refusal {
     Refusal::unsupported(format!(
         "playing it is past the limit on work, of {UNITS_PER_FRAME} units a frame with \
-         {RESERVE_UNITS} in reserve; lift the limit only if you trust the file"
+         {RESERVE_UNITS} in reserve; lift it for a file that you trust with `--trusted` or \
+         `with_unlimited_work`"
     ))
 }

@@ -1,11 +1,11 @@
 // Inputs, attributes, abilities and effects over time, and the overview behind the scrubber.
 
 /** Pixels for the rows' names, and for the ruler. */
-const [GUTTER, RULER] = [128, 24];
+const [GUTTER, RULER] = [140, 24];
 /** The panel beside the lanes shows what these limits leave out. */
 const [MAX_LANE_ACTORS, MAX_PLOTS, MAX_LANES] = [8, 8, 6];
 
-/** Each row is { name, height, draw(pen, view, top, height) }. */
+/** Each row is { name, height, draw(pen, view, top, height) }, and a plot also has `value(frame)`. */
 function buildRows(model) {
   const rows = model.inputs.map((track, slot) => inputRow(track, slot, model.idleInput));
   for (const actor of model.actors.slice(0, MAX_LANE_ACTORS)) {
@@ -38,8 +38,9 @@ function inputRow(track, slot, idle) {
 function plotRow(attribute, colour) {
   return {
     name: attribute.name,
-    height: 19,
-    draw: (pen, view, top, height) => drawPlot(pen, view, attribute, top + 2, height - 3, colour),
+    height: 21,
+    value: frame => attribute.at(frame)?.[0] ?? '',
+    draw: (pen, view, top, height) => drawPlot(pen, view, attribute, top + 3, height - 5, colour),
   };
 }
 
@@ -99,12 +100,16 @@ function fit(pen, text, width) {
   return kept < 3 ? '' : `${text.slice(0, kept)}…`;
 }
 
+/** The scale fits the values in view, so that a small change shows. */
 function drawPlot(pen, view, attribute, top, height, colour) {
+  const spans = [...attribute.spans(view.first, view.end)];
+  const { low, high } = rangeOf(spans.map(([, , value]) => value));
+  const share = value => (high > low ? 0.1 + (0.9 * (Number(value[0]) - low)) / (high - low) : attribute.share(value));
   const line = new Path2D();
   pen.beginPath();
-  for (const [start, stop, value] of attribute.spans(view.first, view.end)) {
+  for (const [start, stop, value] of spans) {
     const [left, right] = [view.x(Math.max(start, view.first)), view.x(Math.min(stop, view.end))];
-    const y = top + height * (1 - attribute.share(value));
+    const y = top + height * (1 - share(value));
     line.lineTo(left, y);
     line.lineTo(right, y);
     pen.rect(left, y, right - left, top + height - y);
@@ -135,7 +140,11 @@ function drawLanes(model, rows, view, frame) {
     pen.fillStyle = INK.line;
     if (row.heading) pen.fillRect(0, top + 3, width, 1);
     Object.assign(pen, { font: `${row.heading ? 650 : 400} 11px ${FONT}`, fillStyle: row.colour ?? INK.dim });
-    pen.fillText(fit(pen, row.name, row.heading ? width : GUTTER - 18), 12, top + row.height / 2 + (row.heading ? 3 : 0));
+    const [value, middle] = [fit(pen, row.value?.(frame) ?? '', 50), top + row.height / 2];
+    const valueLeft = GUTTER - 10 - pen.measureText(value).width;
+    pen.fillText(fit(pen, row.name, row.heading ? width : valueLeft - 16), 12, middle + (row.heading ? 3 : 0));
+    pen.fillStyle = INK.text;
+    pen.fillText(value, valueLeft, middle);
     pen.font = `600 10px ${FONT}`;
     row.draw?.(pen, view, top, row.height);
     top += row.height;

@@ -69,14 +69,20 @@ class Track {
   }
 }
 
+/** The least and greatest of an attribute's values, each of which starts with its current value. */
+function rangeOf(values) {
+  const numbers = values.map(value => Number(value?.[0])).filter(Number.isFinite);
+  return {
+    low: numbers.reduce((a, b) => Math.min(a, b), Infinity),
+    high: numbers.reduce((a, b) => Math.max(a, b), -Infinity),
+  };
+}
+
 class Attribute extends Track {
   constructor(name, changes) {
     super(changes);
-    const numbers = changes.map(([, value]) => Number(value?.[0])).filter(Number.isFinite);
-    this.name = name;
-    this.low = numbers.reduce((a, b) => Math.min(a, b), 0);
-    this.high = numbers.reduce((a, b) => Math.max(a, b), 0);
-    this.varies = numbers.some(number => number !== numbers[0]);
+    const { low, high } = rangeOf(changes.map(([, value]) => value));
+    Object.assign(this, { name, low: Math.min(low, 0), high: Math.max(high, 0), varies: high > low });
   }
 
   /** A value's place in the range that the match reached, from 0 to 1. */

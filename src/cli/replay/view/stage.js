@@ -13,6 +13,8 @@ function shapesAt(model, frame) {
   ));
 }
 
+const overlaps = (a, b) => a.left < b.right && b.left < a.right && a.bottom < b.top && b.bottom < a.top;
+
 function drawStage(model, frame, withBoxes) {
   const { pen, width, height } = begin(byId('stage'));
   const bounds = model.bounds.at(frame);
@@ -28,6 +30,7 @@ function drawStage(model, frame, withBoxes) {
     if (shape.kind in BOX_COLOURS) drawBox(pen, camera, shape);
   }
   for (const shape of shapes) {
+    if (shape.kind === 'hit') drawContact(pen, camera, shape, shapes);
     if (shape.kind === 'body' && shape.label) drawLabel(pen, camera, shape, shapes, height);
   }
 }
@@ -73,7 +76,7 @@ function drawBackdrop(pen, camera, [left, ground, right], width, height) {
   pen.fillStyle = '#0f1222';
   pen.fillRect(0, floor, width, height - floor);
 
-  const step = 10 ** Math.ceil(Math.log10(160 / camera.scale)) / 4;
+  const step = 2 ** Math.round(Math.log2(64 / camera.scale));
   const reach = width / 2 / camera.scale;
   pen.beginPath();
   for (let line = Math.floor((camera.centre - reach) / step); line * step < camera.centre + reach; line++) {
@@ -127,7 +130,6 @@ function drawBody(pen, camera, body, shapes, ground) {
 
 /** The body's own hit or throw box, as against that of a projectile in flight. */
 function attackOf(body, shapes) {
-  const overlaps = (a, b) => a.left < b.right && b.left < a.right && a.bottom < b.top && b.bottom < a.top;
   const own = shapes.filter(shape => shape.owner === body.owner);
   const flying = own.filter(shape => shape.kind === 'projectile');
   const attacks = own.filter(shape => shape.kind === 'hit' || shape.kind === 'throw');
@@ -195,6 +197,25 @@ function drawBox(pen, camera, { kind, left, right, bottom, top }) {
   pen.fillRect(...box);
   pen.strokeRect(...box);
   pen.setLineDash([]);
+}
+
+/** A flash where a hit box overlaps another player's hurt box. */
+function drawContact(pen, camera, hit, shapes) {
+  const hurt = shapes.find(shape => shape.kind === 'hurt' && shape.owner !== hit.owner && overlaps(shape, hit));
+  if (!hurt) return;
+  const x = camera.x((Math.max(hit.left, hurt.left) + Math.min(hit.right, hurt.right)) / 2);
+  const y = camera.y((Math.max(hit.bottom, hurt.bottom) + Math.min(hit.top, hurt.top)) / 2);
+  const reach = (hurt.right - hurt.left) * camera.scale * 0.6;
+  const glow = pen.createRadialGradient(x, y, 0, x, y, reach);
+  glow.addColorStop(0.15, '#ffffff');
+  glow.addColorStop(0.7, '#ffc857');
+  pen.fillStyle = glow;
+  pen.beginPath();
+  for (let point = 0; point < 16; point++) {
+    const [angle, radius] = [0.3 + (point * Math.PI) / 8, reach * [1, 0.2, 0.58, 0.2][point % 4]];
+    pen.lineTo(x + radius * Math.cos(angle), y + radius * Math.sin(angle));
+  }
+  pen.fill();
 }
 
 /** Under the feet, and turned away from the other bodies so that labels do not collide. */
