@@ -18,6 +18,7 @@ pub struct Settings {
     pub(crate) frame_limit: Option<u32>,
     pub(crate) start_state: Option<Vec<u8>>,
     names: Vec<String>,
+    pub(crate) every_state: bool,
     pub(crate) secret: Secret,
     pub(crate) serves_spectators: bool,
     pub(crate) connect_timeout: Duration,
@@ -43,6 +44,7 @@ impl Settings {
             frame_limit: None,
             start_state: None,
             names: Vec::new(),
+            every_state: false,
             secret: Secret::default(),
             serves_spectators: false,
             connect_timeout: Duration::from_secs(20),
@@ -87,6 +89,11 @@ impl Settings {
         self.names.resize(self.names.len().max(player.index() + 1), String::new());
         self.names[player.index()] = name.into();
         self
+    }
+
+    /// Stores [every frame's state](hitstop_replay::Recording::with_every_state) in the replay.
+    pub fn with_every_state(self, every_state: bool) -> Self {
+        Self { every_state, ..self }
     }
 
     /// Drops every datagram from a machine or spectator without the same secret. It is not

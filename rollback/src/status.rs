@@ -93,7 +93,8 @@ pub struct Stats {
     pub ping: Option<Duration>,
     /// How long ago the other machine was last heard.
     pub silence: Duration,
-    /// How far this machine runs ahead of the other. Above 0, it slows down a little.
+    /// How far this machine runs ahead of the other. Above 0, it slows down a little. For a
+    /// spectator, it is minus the frames that have arrived and not been played.
     pub frames_ahead: i32,
     /// Wrong predictions that were mended.
     pub rollbacks: u32,

@@ -66,6 +66,13 @@ impl Console {
             .with_finish(ProgressFinish::AndClear)
     }
 
+    /// The same for work of unknown length: one line, set as its message.
+    pub(super) fn spinner(&self) -> ProgressBar {
+        let spinner = ProgressBar::new_spinner().with_finish(ProgressFinish::AndClear);
+        spinner.enable_steady_tick(std::time::Duration::from_millis(100));
+        spinner
+    }
+
     /// Fails if results were lost, other than to a reader that had stopped listening.
     pub(super) fn finish(&self) -> Result<(), Failure> {
         match self.failed.get() {

@@ -9,6 +9,7 @@ mod content;
 mod failure;
 mod fuzz;
 mod games;
+mod net;
 mod output_file;
 mod replay;
 mod start;
@@ -52,7 +53,8 @@ struct Arguments {
 
 #[derive(Subcommand)]
 enum Command {
-    // net
+    #[command(flatten)]
+    Net(net::Command),
     #[command(flatten)]
     Replay(replay::Command),
     #[command(flatten)]
@@ -67,7 +69,7 @@ enum Command {
 impl Command {
     fn run<S: Games>(self, console: &Console) -> Result<Status, Failure> {
         match self {
-            // net
+            Self::Net(command) => command.run::<S>(console),
             Self::Replay(command) => command.run::<S>(console),
             Self::Fuzz(command) => command.run::<S>(console),
 

@@ -26,9 +26,18 @@ impl OutputFile {
 
     /// Writes a whole file at once.
     pub(super) fn save(path: &Path, bytes: &[u8]) -> Result<(), Failure> {
-        let mut file = Self::create(path)?;
-        file.write_all(bytes).map_err(|error| Failure::io("write", path, &error))?;
-        file.commit()
+        Self::create(path)?.commit_with(bytes)
+    }
+
+    /// Writes the last bytes, and puts the file in its place.
+    pub(super) fn commit_with(mut self, bytes: &[u8]) -> Result<(), Failure> {
+        self.write_all(bytes).map_err(|error| Failure::io("write", &self.path, &error))?;
+        self.commit()
+    }
+
+    /// The destination.
+    pub(super) fn path(&self) -> &Path {
+        &self.path
     }
 
     /// Another handle on the same file, for a writer that must own one.

@@ -9,6 +9,8 @@ use crate::{Content, Setup, Simulation};
 
 /// No match lasts longer.
 const MAX_SECONDS: u64 = 24 * 60 * 60;
+/// Without `--frames`, a match that has no result by now is stopped.
+const PATIENCE_SECONDS: u32 = 15 * 60;
 
 #[derive(Args, Clone, Debug)]
 pub(super) struct MatchArgs {
@@ -37,6 +39,11 @@ impl MatchArgs {
         Setup::new(self.seed)
             .with_picks(self.characters.iter().map(|name| name.trim()))
             .with_endless(self.frames.is_some())
+    }
+
+    /// The frame at which a match of bots stops, whatever its state.
+    pub(super) fn frame_limit(&self, tick_rate: u32) -> u32 {
+        self.frames.unwrap_or(PATIENCE_SECONDS * tick_rate)
     }
 
     /// Compiles the content, and checks that the flags make a match of it.

@@ -44,7 +44,7 @@ pub(crate) struct Shared<G: Simulation> {
     controls: Controls<G>,
     pub(crate) output: Output<G>,
     pub(crate) tape: Tape,
-    pub(crate) end: Option<SessionEnd>,
+    end: Option<SessionEnd>,
 }
 
 impl<G: Simulation> Session<G> {
@@ -113,8 +113,8 @@ impl<G: Simulation> Session<G> {
             Mode::Offline(run) => {
                 run.play(self.now, &mut self.shared, |_| {});
                 if run.timeline.is_finished() {
-                    run.stop(run.natural_ending(), &mut self.shared);
-                    self.shared.end = Some(SessionEnd::Finished);
+                    run.stop(run.natural_ending(), &mut self.shared.tape);
+                    self.shared.stop(SessionEnd::Finished);
                 }
             }
         }
@@ -127,13 +127,10 @@ impl<G: Simulation> Session<G> {
         match &mut self.mode {
             _ if self.shared.end.is_some() => {}
             Mode::Online(online) => online.stop(self.now, SessionEnd::Stopped, &mut self.shared),
-            Mode::Watching(spectator) => {
-                spectator.stop(&mut self.shared);
-                self.shared.end = Some(SessionEnd::Stopped);
-            }
+            Mode::Watching(_) => self.shared.stop(SessionEnd::Stopped),
             Mode::Offline(run) => {
-                run.stop(run.natural_ending(), &mut self.shared);
-                self.shared.end = Some(SessionEnd::Stopped);
+                run.stop(run.natural_ending(), &mut self.shared.tape);
+                self.shared.stop(SessionEnd::Stopped);
             }
         }
     }
@@ -261,8 +258,8 @@ impl<G: Simulation> Session<G> {
 
 impl<G: Simulation> Drop for Session<G> {
     fn drop(&mut self) {
-        // A game that has panicked is in no state to be restored, and a spectator owes no goodbye.
-        if !std::thread::panicking() && !matches!(self.mode, Mode::Watching(_)) {
+        // A game that has panicked is in no state to be restored.
+        if !std::thread::panicking() {
             self.leave();
         }
     }
@@ -279,6 +276,11 @@ impl<G: Simulation> Shared<G> {
             tape: Tape::default(),
             end: None,
         }
+    }
+
+    pub(crate) fn stop(&mut self, end: SessionEnd) {
+        self.output.cues.finish();
+        self.end = Some(end);
     }
 
     fn clear_output(&mut self) {

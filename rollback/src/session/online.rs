@@ -9,6 +9,7 @@ use super::Shared;
 use super::run::{Plan, Run};
 use crate::peer::{Connection, Handshake, LAST_WORD_COPIES, Offer};
 use crate::spectate::Broadcast;
+use crate::tape::Tape;
 use crate::transport::MAX_DATAGRAMS_PER_UPDATE;
 use crate::wire::{Channel, Key, Port};
 use crate::{Address, MAX_DATAGRAM_BYTES, Mismatch, Phase, SessionEnd, StartError, Stats};
@@ -97,11 +98,12 @@ impl<G: Simulation> Online<G> {
 
     /// Ends the session. `end` gives way to what the hashes have already shown.
     pub(super) fn stop(&mut self, now: Duration, end: SessionEnd, shared: &mut Shared<G>) {
-        shared.end = Some(match &mut self.stage {
+        let end = match &mut self.stage {
             Stage::Greeting => end,
             Stage::Refusing(mismatch) => SessionEnd::Refused(mismatch.clone()),
-            Stage::Started(started) => started.stop(end, self.plan.locals[0], shared),
-        });
+            Stage::Started(started) => started.stop(end, self.plan.locals[0], &mut shared.tape),
+        };
+        shared.stop(end);
         (0..LAST_WORD_COPIES).for_each(|_| self.send_last_word(now));
     }
 
@@ -194,8 +196,9 @@ impl<G: Simulation> Online<G> {
         match (&self.stage, went_quiet) {
             (Stage::Started(started), _) => started.judge(now, settings.timeout),
             (Stage::Refusing(mismatch), _) => {
-                let is_known = self.handshake.remote_is_answered() || went_quiet == Some(true);
-                is_known.then(|| SessionEnd::Refused(mismatch.clone()))
+                let is_hopeless = went_quiet == Some(true) || waited >= settings.connect_timeout;
+                (self.handshake.remote_is_answered() || is_hopeless)
+                    .then(|| SessionEnd::Refused(mismatch.clone()))
             }
             (Stage::Greeting, Some(true)) => Some(SessionEnd::Absent(format!(
                 "{remote} stopped answering and timed out before the match began"
@@ -264,7 +267,7 @@ impl<G: Simulation> Started<G> {
         }
     }
 
-    fn stop(&mut self, end: SessionEnd, local: Player, shared: &mut Shared<G>) -> SessionEnd {
+    fn stop(&mut self, end: SessionEnd, local: Player, tape: &mut Tape) -> SessionEnd {
         let end = match self.run.timeline.inspect(|game| self.connection.desync(game)) {
             Some(desync) => SessionEnd::Desync(Box::new(desync)),
             None if self.connection.is_agreed() => SessionEnd::Finished,
@@ -277,7 +280,7 @@ impl<G: Simulation> Started<G> {
             SessionEnd::TimedOut(player) => Ending::TimedOut(player),
             _ => Ending::Left(local),
         };
-        self.run.stop(ending, shared);
+        self.run.stop(ending, tape);
         end
     }
 }

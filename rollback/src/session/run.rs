@@ -77,6 +77,7 @@ impl<G: Simulation> Run<G> {
         let game = plan.game()?;
         let mut recorder = Recording::new(&plan.content, &plan.setup)
             .with_names(&plan.names)
+            .with_every_state(plan.settings.every_state)
             .with_declared_start(plan.settings.start_state.is_some())
             .start(Vec::new(), &plan.rules, &game);
         if let Some(error) = recorder.error() {
@@ -115,12 +116,11 @@ impl<G: Simulation> Run<G> {
     }
 
     /// Ends the match at its last final frame.
-    pub(super) fn stop(&mut self, ending: Ending, shared: &mut Shared<G>) {
+    pub(super) fn stop(&mut self, ending: Ending, tape: &mut Tape) {
         self.timeline.return_to_final();
-        shared.output.cues.finish();
         match self.recorder.take().map(|recorder| recorder.finish(ending)) {
-            Some(Ok(bytes)) => shared.tape.append(&bytes),
-            Some(Err(error)) => shared.tape.fail(error),
+            Some(Ok(bytes)) => tape.append(&bytes),
+            Some(Err(error)) => tape.fail(error),
             None => {}
         }
     }

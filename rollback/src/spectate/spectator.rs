@@ -71,24 +71,13 @@ impl<G: Simulation> Spectator<G> {
         if self.ticket.is_none() {
             if silence >= self.settings.connect_timeout {
                 let advice = "check the address and the secret, and that it serves spectators";
-                shared.end = Some(self.port.absent(self.host, silence, advice));
+                shared.stop(self.port.absent(self.host, silence, advice));
             }
         } else if self.verifier.is_done()
             || silence >= self.settings.timeout && self.verifier.frames_waiting() == 0
         {
-            self.stop(shared);
+            shared.stop(self.conclude());
         }
-    }
-
-    /// Ends the session with a report on what has arrived.
-    pub(crate) fn stop(&mut self, shared: &mut Shared<G>) {
-        self.last_game = self.copy_game();
-        shared.output.cues.finish();
-        shared.end = Some(if shared.tape.bytes().is_empty() {
-            SessionEnd::Absent(format!("{} went away before its match began", self.host))
-        } else {
-            SessionEnd::Watched(Box::new(mem::take(&mut self.verifier).finish()))
-        });
     }
 
     pub(crate) fn game(&self) -> Option<&G> {
@@ -182,6 +171,14 @@ impl<G: Simulation> Spectator<G> {
             output.cues.follow_state(&mut self.lasting);
         }
         true
+    }
+
+    fn conclude(&mut self) -> SessionEnd {
+        if self.download.len() == 0 {
+            return SessionEnd::Absent(format!("{} went away before its match began", self.host));
+        }
+        self.last_game = self.copy_game();
+        SessionEnd::Watched(Box::new(mem::take(&mut self.verifier).finish()))
     }
 
     fn copy_game(&self) -> Option<G> {

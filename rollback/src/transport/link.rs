@@ -9,14 +9,16 @@ use super::{Address, MAX_DATAGRAMS_PER_UPDATE, Transport, copy_into};
 
 /// Like a router, a link drops what it has no room to hold.
 const MAX_IN_FLIGHT: usize = 8192;
+/// Losses and duplicates are counted in this many datagrams.
+const MILLION: u32 = 1_000_000;
 
 /// How bad a [`Link`] is, in one direction. The default is perfect.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Conditions {
     latency: Duration,
     jitter: Duration,
-    loss_percent: u32,
-    duplicate_percent: u32,
+    losses: u32,
+    duplicates: u32,
     partitions: Vec<Range<Duration>>,
 }
 
@@ -40,14 +42,14 @@ impl Conditions {
 
     /// Drops this many datagrams in a hundred.
     #[must_use]
-    pub fn with_loss_percent(self, loss_percent: u32) -> Self {
-        Self { loss_percent, ..self }
+    pub fn with_loss_percent(self, percent: impl Into<f64>) -> Self {
+        Self { losses: per_million(percent.into()), ..self }
     }
 
     /// Delivers this many datagrams in a hundred twice.
     #[must_use]
-    pub fn with_duplicate_percent(self, duplicate_percent: u32) -> Self {
-        Self { duplicate_percent, ..self }
+    pub fn with_duplicate_percent(self, percent: impl Into<f64>) -> Self {
+        Self { duplicates: per_million(percent.into()), ..self }
     }
 
     /// Adds a span of time in which nothing gets through.
@@ -77,12 +79,12 @@ impl<T: Transport> Link<T> {
     }
 
     fn launch(&mut self, now: Duration, from: Address, datagram: &[u8]) {
-        let Conditions { latency, jitter, loss_percent, duplicate_percent, .. } = self.conditions;
+        let Conditions { latency, jitter, losses, duplicates, .. } = self.conditions;
         let cut = self.conditions.partitions.iter().any(|span| span.contains(&now));
-        if cut || self.rng.chance(loss_percent, 100) || self.in_flight.len() >= MAX_IN_FLIGHT {
+        if cut || self.rng.chance(losses, MILLION) || self.in_flight.len() >= MAX_IN_FLIGHT {
             return;
         }
-        for _ in 0..=u32::from(self.rng.chance(duplicate_percent, 100)) {
+        for _ in 0..=u32::from(self.rng.chance(duplicates, MILLION)) {
             let late = (jitter / 1000).saturating_mul(self.rng.below(1001));
             let arrival = now.saturating_add(latency).saturating_add(late);
             self.count += 1;
@@ -105,4 +107,8 @@ impl<T: Transport> Transport for Link<T> {
         let (from, datagram) = arrived.remove();
         Some((from, copy_into(buffer, &datagram)))
     }
+}
+
+fn per_million(percent: f64) -> u32 {
+    (percent * f64::from(MILLION / 100)).round() as u32
 }

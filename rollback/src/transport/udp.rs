@@ -6,6 +6,7 @@ use super::{Address, Transport};
 
 /// Windows reports a refused or oversized datagram as an error on a later read.
 const MAX_ERRORS_IN_A_ROW: usize = 16;
+const MALFORMED: &str = "write a host and a port, as in 127.0.0.1:7001 or [::1]:7001";
 
 /// A UDP socket on IPv4 or IPv6.
 #[derive(Debug)]
@@ -91,7 +92,11 @@ impl Transport for UdpTransport {
 
 /// One order on every system, so that two machines given the same name pick the same family.
 fn ipv4_first(address: impl ToSocketAddrs) -> io::Result<Vec<SocketAddr>> {
-    let mut found: Vec<_> = address.to_socket_addrs()?.map(canonical).collect();
+    let found = address.to_socket_addrs().map_err(|error| match error.kind() {
+        ErrorKind::InvalidInput => io::Error::new(error.kind(), MALFORMED),
+        _ => error,
+    });
+    let mut found: Vec<_> = found?.map(canonical).collect();
     found.sort_by_key(SocketAddr::is_ipv6);
     Ok(found)
 }

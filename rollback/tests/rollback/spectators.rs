@@ -85,6 +85,19 @@ fn spectators_change_nothing_for_the_players_even_when_they_vanish() {
 }
 
 #[test]
+fn one_who_leaves_keeps_the_last_picture_and_no_lasting_cue() {
+    let mut pair = serving(brawl::table().frames(900)).start();
+    let mut spectators = [join(&pair, lag(0))];
+    while spectators[0].playing.is_empty() {
+        run(&mut pair, &mut spectators, 1);
+    }
+    let [mut spectator] = spectators;
+    spectator.leave();
+    assert_eq!(spectator.session.end(), Some(&SessionEnd::Stopped));
+    assert!(spectator.session.game().is_some() && spectator.playing.is_empty());
+}
+
+#[test]
 fn the_stream_keeps_to_its_budget() {
     let big = Table::new(&content("ballast=40000", "")).frames(2);
     let (mut pair, [tap, _]) = Tap::start(&serving(big));

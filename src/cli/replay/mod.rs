@@ -11,6 +11,7 @@ mod view;
 
 use clap::Subcommand;
 
+pub(super) use self::report::{ReportJson, clock, count, verdict_text};
 use super::{Console, Failure, Games, Status};
 
 #[derive(Subcommand)]

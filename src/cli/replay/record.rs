@@ -10,9 +10,6 @@ use crate::cli::{Console, Failure, Games, Job, MatchArgs, OutputFile, Status, es
 use crate::replay::{Ending, Recording};
 use crate::{Bot, Content, Input, Player, Rng, Simulation, SimulationExt};
 
-/// Without `--frames`, a match that has no result by now is stopped.
-const PATIENCE_SECONDS: u32 = 15 * 60;
-
 #[derive(Args)]
 pub(in crate::cli) struct Arguments {
     /// The replay to write
@@ -62,7 +59,7 @@ impl Job for Record<'_> {
         }
 
         let mut bots: Vec<_> = Player::all(players).map(|it| bot(&game, it, setup.seed)).collect();
-        let limit = start.frames.unwrap_or(PATIENCE_SECONDS * tick_rate);
+        let limit = start.frame_limit(tick_rate);
         let progress = self.console.progress(limit.into(), "frames");
         let (mut frames, mut inputs) = (0, Vec::new());
         while frames < limit && (start.frames.is_some() || game.outcome().is_none()) {

@@ -12,7 +12,7 @@ use crate::{Difference, Digest, Outcome, Player, Setup};
 const FIELDS_SHOWN: usize = 20;
 
 #[derive(Serialize)]
-pub(super) struct ReportJson<'a> {
+pub(in crate::cli) struct ReportJson<'a> {
     file: String,
     verdict: Verdict,
     frames: u32,
@@ -35,7 +35,7 @@ pub(super) struct ReportJson<'a> {
 }
 
 impl<'a> ReportJson<'a> {
-    pub(super) fn new(file: &Path, report: &'a Report) -> Self {
+    pub(in crate::cli) fn new(file: &Path, report: &'a Report) -> Self {
         let header = report.header.as_ref();
         Self {
             file: file.display().to_string(),
@@ -72,7 +72,7 @@ impl<'a> FieldsJson<'a> {
 }
 
 /// The verdict and what it rests on: one line, and then the fields of a divergence.
-pub(super) fn verdict_text(report: &Report) -> String {
+pub(in crate::cli) fn verdict_text(report: &Report) -> String {
     let mut parts = Vec::new();
     if matches!(report.verdict, Verdict::Valid | Verdict::Incomplete) {
         parts.push(count(report.frames.into(), "frame"));
@@ -114,12 +114,12 @@ pub(super) fn fields_text(found: &Divergence, sides: &str) -> String {
 }
 
 /// Such as `1 frame` or `2 frames`.
-pub(super) fn count(number: u64, noun: &str) -> String {
+pub(in crate::cli) fn count(number: u64, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }
 
 /// Frames as `m:ss.cc`.
-pub(super) fn clock(frames: u32, tick_rate: u32) -> String {
+pub(in crate::cli) fn clock(frames: u32, tick_rate: u32) -> String {
     let hundredths = u64::from(frames) * 100 / u64::from(tick_rate);
     format!("{}:{:02}.{:02}", hundredths / 6000, hundredths / 100 % 60, hundredths % 100)
 }

@@ -1,0 +1,4 @@
+//! Netplay: the commands, and sessions on the real games.
+
+mod demo;
+mod peer;
