@@ -10,6 +10,7 @@ mod guard;
 mod handshake;
 mod offline;
 mod pacing;
+mod schedule;
 mod soak;
 mod spectators;
 mod sync_test;

@@ -5,6 +5,7 @@ use std::time::Duration;
 use hitstop_rollback::Settings;
 
 use crate::brawl::{self, Brawl, content};
+use crate::schedule::assert_any_schedule_is_sound;
 use crate::table::{Table, lag, ms, soak, soak_count};
 
 #[test]
@@ -15,6 +16,11 @@ fn two_players_agree_over_any_link() {
 #[test]
 fn four_players_agree_over_any_link() {
     soak(soak_count(10), || Table::<Brawl>::new(&content("players=4", "")));
+}
+
+#[test]
+fn any_schedule_of_wrong_predictions_ends_on_the_straight_runs_hashes() {
+    assert_any_schedule_is_sound(40, brawl::table);
 }
 
 #[test]
