@@ -205,8 +205,9 @@ fn action() -> impl Strategy<Value = Vec<u8>> {
     prop_oneof![
         3 => (0..12u8).prop_map(|ticks| vec![ticks << 2]),
         1 => (0..40u8).prop_map(|ticks| vec![ticks << 2 | 1]),
-        8 => vec((0..120u8, value), 1..4).prop_map(move |edits| {
-            with_operands(2, edits.into_iter().flat_map(<[u8; 2]>::from).collect())
+        8 => vec((0..100u8, 1..6u8, value), 1..3).prop_map(move |spans| {
+            let fill = |(start, length, value)| (start..start + length).map(move |at| [at, value]);
+            with_operands(2, spans.into_iter().flat_map(fill).flatten().collect())
         }),
         1 => (0..3u8, 0..3u8, vec(any::<[u8; 2]>(), 0..30)).prop_map(move |(channel, kind, rest)| {
             with_operands(3, [vec![channel, kind], rest.concat()].concat())
