@@ -111,7 +111,7 @@ impl Context {
         self.values.get(tag).unwrap_or_default()
     }
 
-    /// Writes a note. Returns false if there are [`Values::CAPACITY`] others already.
+    /// Writes a note. Returns false if there are seven others already.
     pub fn set_value(&mut self, tag: Tag, value: Num) -> bool {
         self.values.set(tag, value)
     }

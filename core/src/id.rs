@@ -72,3 +72,37 @@ impl ActorId {
         (self.0 != 0).then_some(self)
     }
 }
+
+macro_rules! handle {
+    ($($(#[$doc:meta])* $name:ident;)*) => {$(
+        $(#[$doc])*
+        ///
+        /// It holds a serial number that the actor never uses again, so a stale handle finds nothing.
+        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Pod, Zeroable)]
+        #[repr(C)]
+        pub struct $name {
+            pub(crate) actor: ActorId,
+            pub(crate) serial: u32,
+        }
+
+        crate::fields!($name { actor, serial });
+
+        impl $name {
+            /// The actor that it is on.
+            pub fn actor(self) -> ActorId {
+                self.actor
+            }
+        }
+    )*};
+}
+
+handle! {
+    /// An instance of a lasting effect.
+    EffectHandle;
+    /// An ability that was granted to an actor.
+    AbilityHandle;
+    /// A manual lasting cue.
+    CueHandle;
+    /// A record in one of the game's [pools](crate::extend::Pool).
+    RecordHandle;
+}

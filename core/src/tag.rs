@@ -3,13 +3,13 @@
 use std::collections::BTreeMap;
 
 use crate::Tag;
+use crate::rules::caseless_order;
 
 /// The declared tags. They are sorted part by part, so a tag's descendants directly follow it and
 /// a test against an ancestor is a range check.
 #[derive(Clone, Debug, Default)]
 pub struct Tags {
     entries: Vec<Entry>,
-    by_name: BTreeMap<String, Tag>,
 }
 
 #[derive(Clone, Debug)]
@@ -50,13 +50,14 @@ impl Tags {
             }
         }
         let mut tags = Self::default();
-        spellings.into_iter().for_each(|(key, name)| tags.push(key, name));
+        spellings.into_values().for_each(|name| tags.push(name));
         Ok(tags)
     }
 
     /// The tag with this name, in any case.
     pub fn get(&self, name: &str) -> Option<Tag> {
-        self.by_name.get(&name.to_ascii_lowercase()).copied()
+        let found = self.entries.binary_search_by(|entry| caseless_order(&entry.name, name));
+        found.ok().map(|index| Tag(index as u16))
     }
 
     /// A tag's name as it was first declared; empty for a tag from other rules.
@@ -98,11 +99,10 @@ impl Tags {
         if good { Ok(()) } else { Err(TagError::Malformed(name.chars().take(256).collect())) }
     }
 
-    fn push(&mut self, key: String, name: String) {
+    fn push(&mut self, name: String) {
         let tag = Tag(self.entries.len() as u16);
-        let parent = key.rsplit_once('.').and_then(|(parent, _)| self.get(parent));
+        let parent = name.rsplit_once('.').and_then(|(parent, _)| self.get(parent));
         self.entries.push(Entry { name, parent, last_descendant: tag });
-        self.by_name.insert(key, tag);
         let mut ancestor = parent;
         while let Some(entry) = ancestor.map(|tag| &mut self.entries[tag.index()]) {
             entry.last_descendant = tag;
@@ -112,7 +112,7 @@ impl Tags {
 }
 
 /// The tags that satisfy a test: one tag, with or without its descendants.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct TagRange {
     pub(crate) first: Tag,
     pub(crate) last: Tag,
@@ -122,6 +122,47 @@ impl TagRange {
     #[inline]
     pub(crate) fn contains(self, tag: Tag) -> bool {
         self.first <= tag && tag <= self.last
+    }
+
+    pub(crate) fn exact(tag: Tag) -> Self {
+        Self { first: tag, last: tag }
+    }
+
+    /// Whether any of `sorted` is in the range.
+    pub(crate) fn meets(self, sorted: &[Tag]) -> bool {
+        sorted.get(sorted.partition_point(|&tag| tag < self.first)).is_some_and(|&t| t <= self.last)
+    }
+}
+
+/// A compiled [`Query`](crate::def::Query), from [`Rules::query`](crate::Rules::query). The default
+/// always holds.
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct TagQuery {
+    pub(crate) tag: Option<TagRange>,
+    pub(crate) all: Vec<TagQuery>,
+    pub(crate) any: Option<Vec<TagQuery>>,
+    pub(crate) none: Vec<TagQuery>,
+    /// The fuel that a test costs; 0 for the empty query.
+    pub(crate) cost: u32,
+}
+
+impl TagQuery {
+    #[inline]
+    pub(crate) fn is_empty(&self) -> bool {
+        self.cost == 0
+    }
+
+    /// Whether it holds, given a test for whether any tag of a range is there.
+    #[inline]
+    pub(crate) fn holds(&self, has: impl Fn(TagRange) -> bool) -> bool {
+        self.is_empty() || self.test(&has)
+    }
+
+    fn test(&self, has: &impl Fn(TagRange) -> bool) -> bool {
+        self.tag.is_none_or(has)
+            && self.all.iter().all(|part| part.test(has))
+            && self.any.as_ref().is_none_or(|any| any.iter().any(|part| part.test(has)))
+            && !self.none.iter().any(|part| part.test(has))
     }
 }
 

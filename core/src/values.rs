@@ -7,7 +7,7 @@ use crate::{DecodeError, Decoder, Encoder, Field, Num, Tag};
 /// Up to seven numbers, each named by a tag: a spec's caller values, or a context's notes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Pod, Zeroable)]
 #[repr(C)]
-pub struct Values {
+pub(crate) struct Values {
     len: u16,
     /// Sorted, so that the order of setting leaves no trace.
     tags: [Tag; Values::CAPACITY],
@@ -16,15 +16,15 @@ pub struct Values {
 
 impl Values {
     /// The most values.
-    pub const CAPACITY: usize = 7;
+    pub(crate) const CAPACITY: usize = 7;
 
     /// The value under exactly this tag.
-    pub fn get(&self, tag: Tag) -> Option<Num> {
+    pub(crate) fn get(&self, tag: Tag) -> Option<Num> {
         self.iter().find(|&(held, _)| held == tag).map(|(_, number)| number)
     }
 
     /// Sets a value. Returns false, and changes nothing, if there is no room for another.
-    pub fn set(&mut self, tag: Tag, number: Num) -> bool {
+    pub(crate) fn set(&mut self, tag: Tag, number: Num) -> bool {
         let len = self.len();
         let place = self.tags[..len].partition_point(|&held| held < tag);
         if place == len || self.tags[place] != tag {
@@ -40,14 +40,8 @@ impl Values {
     }
 
     /// Each tag and its value, in tag order.
-    pub fn iter(&self) -> impl Iterator<Item = (Tag, Num)> {
+    pub(crate) fn iter(&self) -> impl Iterator<Item = (Tag, Num)> {
         self.tags.iter().copied().zip(self.numbers.iter().copied()).take(self.len())
-    }
-
-    /// Whether there are no values.
-    #[inline]
-    pub fn is_empty(&self) -> bool {
-        self.len == 0
     }
 
     fn len(&self) -> usize {
@@ -72,5 +66,52 @@ impl Field for Values {
             values.set(input.field()?, input.field()?);
         }
         Ok(values)
+    }
+}
+
+/// Up to seven tags that a spec adds to its effect's own, sorted.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct ExtraTags {
+    len: u16,
+    tags: [Tag; ExtraTags::CAPACITY],
+}
+
+impl ExtraTags {
+    pub(crate) const CAPACITY: usize = 7;
+
+    /// Returns false if there is no room.
+    pub(crate) fn insert(&mut self, tag: Tag) -> bool {
+        let len = self.as_slice().len();
+        match self.as_slice().binary_search(&tag) {
+            Ok(_) => return true,
+            Err(_) if len == Self::CAPACITY => return false,
+            Err(place) => {
+                self.tags.copy_within(place..len, place + 1);
+                self.tags[place] = tag;
+            }
+        }
+        self.len += 1;
+        true
+    }
+
+    #[inline]
+    pub(crate) fn as_slice(&self) -> &[Tag] {
+        &self.tags[..usize::from(self.len).min(Self::CAPACITY)]
+    }
+}
+
+impl Field for ExtraTags {
+    fn encode(&self, out: &mut Encoder) {
+        out.shape("count", self.as_slice().len() as u64);
+        self.as_slice().iter().for_each(|tag| tag.encode(out));
+    }
+
+    fn decode(input: &mut Decoder<'_>) -> Result<Self, DecodeError> {
+        let mut tags = Self::default();
+        for _ in 0..input.count(Self::CAPACITY)? {
+            tags.insert(input.field()?);
+        }
+        Ok(tags)
     }
 }

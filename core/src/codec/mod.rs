@@ -14,7 +14,7 @@ pub use digest::Digest;
 pub use encoder::Encoder;
 pub use field::Field;
 pub use named::{Difference, NamedState};
-pub(crate) use sparse::sparse_fields;
+pub(crate) use sparse::{Sparse, sparse, sparse_fields};
 
 /// The first byte of a [`Num`](crate::Num) that is neither whole nor settled; its bits follow.
 const RAW_NUM: u64 = 0b11;

@@ -1,14 +1,24 @@
 //! Records that spend bytes only on the fields in use.
 
-/// Implements [`Field`](crate::Field) as a mask of the fields that differ from the record's
-/// default, followed by those fields. A field added at the end leaves earlier encodings as they were.
-macro_rules! sparse_fields {
+use super::{DecodeError, Decoder, Encoder};
+
+/// A record written as a mask of the fields that differ from a usual record, followed by those
+/// fields. A field added at the end leaves earlier encodings as they were.
+pub(crate) trait Sparse: Sized {
+    fn encode_over(&self, usual: &Self, out: &mut Encoder);
+
+    /// Fields that are not written keep the values of `usual`.
+    fn decode_over(usual: Self, input: &mut Decoder<'_>) -> Result<Self, DecodeError>;
+}
+
+/// Implements [`Sparse`]. Fields under `skip` are caches, padding, or written by the caller.
+macro_rules! sparse {
     ($type:ty { $($field:ident),* $(,)? } $(skip { $($skipped:ident),* })?) => {
-        impl $crate::Field for $type {
-            fn encode(&self, out: &mut $crate::Encoder) {
+        impl $crate::codec::Sparse for $type {
+            #[inline]
+            fn encode_over(&self, usual: &Self, out: &mut $crate::Encoder) {
                 let Self { $($field,)* $($($skipped: _,)*)? } = self;
-                let default = Self::default();
-                let used = [$(*$field != default.$field),*];
+                let used = [$(*$field != usual.$field),*];
                 let mask = used.iter().rev().fold(0, |mask, &used| mask << 1 | u64::from(used));
                 out.shape("fields", mask);
                 let mut used = used.into_iter();
@@ -17,8 +27,10 @@ macro_rules! sparse_fields {
                 })*
             }
 
-            fn decode(input: &mut $crate::Decoder<'_>) -> Result<Self, $crate::DecodeError> {
-                let mut record = Self::default();
+            fn decode_over(
+                mut record: Self,
+                input: &mut $crate::Decoder<'_>,
+            ) -> Result<Self, $crate::DecodeError> {
                 let mut mask = input.field::<u64>()?;
                 $(
                     if mask & 1 == 1 {
@@ -33,4 +45,21 @@ macro_rules! sparse_fields {
     };
 }
 
-pub(crate) use sparse_fields;
+/// Implements [`Sparse`], and [`Field`](crate::Field) with the default as the usual record.
+macro_rules! sparse_fields {
+    ($type:ident $($fields:tt)*) => {
+        $crate::codec::sparse!($type $($fields)*);
+
+        impl $crate::Field for $type {
+            fn encode(&self, out: &mut $crate::Encoder) {
+                $crate::codec::Sparse::encode_over(self, &Self::default(), out);
+            }
+
+            fn decode(input: &mut $crate::Decoder<'_>) -> Result<Self, $crate::DecodeError> {
+                $crate::codec::Sparse::decode_over(Self::default(), input)
+            }
+        }
+    };
+}
+
+pub(crate) use {sparse, sparse_fields};

@@ -1,5 +1,9 @@
 //! Output for sound and pictures. Nothing that handles a cue can reach the state.
 
+mod dispatcher;
+
+pub use dispatcher::{CueInstance, Dispatcher, Handler};
+
 use crate::{ActorId, Context, Num, Tag, TagSet};
 
 /// Something to show or sound.

@@ -5,7 +5,7 @@ use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::{Deserialize, Deserializer, de};
 
 use super::{Fingerprint, Meaning};
-use crate::Num;
+use crate::{FormulaError, Num};
 
 /// A number, a time such as `2s`, or a formula such as `1.5 * curve(Fireball)`, as text. It is
 /// checked and compiled when the rules are built.
@@ -16,6 +16,11 @@ impl Formula {
     /// The text.
     pub fn text(&self) -> &str {
         &self.0
+    }
+
+    /// Its settled value, if it is a plain number or a time.
+    pub fn constant(&self, tick_rate: u32) -> Result<Num, FormulaError> {
+        crate::formula::constant(&self.0, tick_rate)
     }
 }
 

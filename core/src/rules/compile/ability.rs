@@ -1,0 +1,157 @@
+use std::collections::BTreeMap;
+
+use super::Compiler;
+use super::script::Assembler;
+use crate::def::{self, Commit, Formula, Instancing};
+use crate::formula::{Compiled, Need, Place};
+use crate::rules::tables::{Ability, Effect, MAX_VARIABLES, TagTrigger};
+use crate::values::ExtraTags;
+use crate::{EffectId, Num, Tag, Values};
+
+impl Compiler<'_> {
+    pub(super) fn ability(&mut self, from: &def::Ability, effects: &[Effect]) -> Ability {
+        let stateless = from.instancing == Instancing::Stateless;
+        self.forbid(
+            &[("variables", stateless && !from.variables.is_empty())],
+            "does not go with a stateless ability",
+        );
+        let per_execution = from.instancing == Instancing::PerExecution;
+        self.forbid(
+            &[("retrigger", per_execution && from.retrigger)],
+            "does not go with `per_execution`, where runs overlap",
+        );
+        let mut variables = [Num::ZERO; MAX_VARIABLES];
+        self.entries("variables", &from.variables, MAX_VARIABLES, |c, name, value| {
+            variables[usize::from(c.declare_local(name, MAX_VARIABLES))] = value.settle();
+        });
+        let mut ability = Ability {
+            asset_tags: self.tags("asset_tags", &from.asset_tags),
+            requires: self.query("requires", &from.requires),
+            source_requires: self.query("source_requires", &from.source_requires),
+            target_requires: self.query("target_requires", &from.target_requires),
+            condition: self.optional_formula("condition", &from.condition, Place::AbilityCheck),
+            owned_tags: self.tags("owned_tags", &from.owned_tags),
+            cancels: self.families("cancels", &from.cancels),
+            blocks: self.families("blocks", &from.blocks),
+            manual_commit: from.commit == Commit::Manual,
+            set: self.caller_values(&from.set),
+            row: self.optional("row", &from.row, |c, name| c.row_values(name)).unwrap_or_default(),
+            input: self.input(from.input),
+            start_on_grant: from.start_on_grant,
+            per_execution,
+            retrigger: from.retrigger,
+            variable_names: self.locals.clone(),
+            variables,
+            ..Ability::default()
+        };
+        self.triggers(&from.triggers, &mut ability);
+        self.cost_and_cooldown(from, effects, &mut ability);
+        (ability.code, ability.on_end) = Assembler::assemble(self, from, &ability, effects);
+        ability
+    }
+
+    pub(super) fn caller_values(
+        &mut self,
+        set: &BTreeMap<String, Formula>,
+    ) -> Vec<(Tag, Compiled)> {
+        self.entries("set", set, Values::CAPACITY, |c, name, value| {
+            (c.resolve_key(c.names.tag(name)), c.formula(value, Place::Ability))
+        })
+    }
+
+    fn row_values(&mut self, name: &str) -> Vec<(Tag, Num)> {
+        let Some(row) = self.known(self.names.row(name)) else { return Vec::new() };
+        if !self.report.limit("columns in an ability's row", row.cells.len(), super::MAX_LIST) {
+            return Vec::new();
+        }
+        let cells = row.columns.iter().zip(&row.cells);
+        cells.filter_map(|(column, &value)| Some((self.names.tags.get(column)?, value))).collect()
+    }
+
+    fn triggers(&mut self, from: &[def::Trigger], into: &mut Ability) {
+        self.at("triggers", |c| c.report.limit("triggers", from.len(), 16));
+        self.each("triggers", from, |c, trigger| {
+            let keys = [
+                ("event", &trigger.event),
+                ("tag_gained", &trigger.tag_gained),
+                ("tag_present", &trigger.tag_present),
+            ];
+            let key = c.exactly_one("a trigger", &keys.map(|(key, name)| (key, name.is_some())))?;
+            let name = keys.into_iter().find_map(|(_, name)| name.as_deref())?;
+            let tag = c.at(key, |c| c.family(name));
+            match key {
+                "event" => into.event_triggers.push(tag),
+                _ => {
+                    into.tag_triggers.push(TagTrigger { tag, while_present: key == "tag_present" })
+                }
+            }
+            Some(())
+        });
+    }
+
+    fn cost_and_cooldown(&mut self, from: &def::Ability, effects: &[Effect], into: &mut Ability) {
+        into.cooldown_tags = self.tags("cooldown_tags", &from.cooldown_tags);
+        self.at("cooldown_tags", |c| {
+            c.report.limit("tags", into.cooldown_tags.len(), ExtraTags::CAPACITY)
+        });
+        let tags_alone = from.cooldown.is_none() && !from.cooldown_tags.is_empty();
+        self.forbid(&[("cooldown_tags", tags_alone)], "needs a `cooldown`");
+
+        into.cost = self.optional("cost", &from.cost, |c, name| {
+            let id = c.known(c.names.effect(name))?;
+            if !effects[id.index()].is_instant() {
+                c.report.error(format!("a cost must be instant, but `{name}` has a duration, so it would be given back"));
+            }
+            c.check_callers(id, effects, &into.row, &into.set);
+            Some(id)
+        }).flatten();
+
+        into.cooldown = self
+            .optional("cooldown", &from.cooldown, |c, name| {
+                let id = c.known(c.names.effect(name))?;
+                let effect = &effects[id.index()];
+                let tags = effect.granted_tags.iter().chain(&into.cooldown_tags);
+                into.cooling = tags.map(|&tag| c.names.tags.family(tag)).collect();
+                if effect.is_instant() {
+                    c.report.error(format!("a cooldown must last, but `{name}` has no `duration`"));
+                } else if into.cooling.is_empty() {
+                    c.report.error(format!(
+                        "this cooldown would never stop the ability, as `{name}` grants no tag; \
+                     give it `granted_tags`, or the ability `cooldown_tags`"
+                    ));
+                }
+                c.check_callers(id, effects, &into.row, &into.set);
+                Some(id)
+            })
+            .flatten();
+    }
+
+    /// Checks that an effect gets the caller values that it reads, and has room for them.
+    pub(super) fn check_callers(
+        &mut self,
+        id: EffectId,
+        effects: &[Effect],
+        row: &[(Tag, Num)],
+        set: &[(Tag, Compiled)],
+    ) {
+        let effect = &effects[id.index()];
+        let from_row = row.iter().map(|&(tag, _)| tag).filter(|&tag| effect.may_read(tag));
+        let given: std::collections::BTreeSet<_> =
+            from_row.chain(set.iter().map(|&(tag, _)| tag)).collect();
+        self.report.limit("caller values for one effect", given.len(), Values::CAPACITY);
+        let unset = effect
+            .callers
+            .iter()
+            .filter(|used| used.need != Need::Optional && !given.contains(&used.tag));
+        for used in unset.take(Values::CAPACITY) {
+            let (name, tag) = (self.names.effects.name(id.index()), self.names.tags.name(used.tag));
+            let remedy = format!(
+                "the caller value `{tag}`, which nothing sets here; add it to `set`, or give it a default"
+            );
+            match used.need {
+                Need::Certain => _ = self.report.error(format!("`{name}` reads {remedy}")),
+                _ => self.report.warn(format!("`{name}` may read {remedy}")),
+            }
+        }
+    }
+}

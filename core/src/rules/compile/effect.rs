@@ -1,0 +1,234 @@
+use std::cmp::Reverse;
+
+use super::Compiler;
+use crate::def::{
+    self, Capacity, Clock, Expiry, Formula, OnUninhibit, Query, StackBy, StackPeriod,
+};
+use crate::formula::{Compiled, Place};
+use crate::rules::tables::{
+    Duration, Effect, EffectCue, FollowOn, MAX_EFFECT_CUES, Modifier, Overflow, Scaling, Stacking,
+};
+use crate::{Num, nearest};
+
+const MAX_CHANNEL: u8 = 9;
+
+impl Compiler<'_> {
+    pub(super) fn effect(&mut self, from: &def::Effect, capacity: &Capacity) -> Effect {
+        self.check_kind(from);
+        let mut effect = Effect {
+            duration: self.optional("duration", &from.duration, Self::duration).unwrap_or_default(),
+            period: self
+                .optional("period", &from.period, |c, period| c.time(period, Place::Effect)),
+            execute_on_application: from.execute_on_application,
+            world_clock: from.clock == Clock::World || from.freezes,
+            freezes: from.freezes,
+            asset_tags: self.tags("asset_tags", &from.asset_tags),
+            granted_tags: self.tags("granted_tags", &from.granted_tags),
+            granted_abilities: self.each("granted_abilities", &from.granted_abilities, Self::grant),
+            blocks: self.families("blocks", &from.blocks),
+            cancels: self.families("cancels", &from.cancels),
+            executions: self.each("executions", &from.executions, Self::execution),
+            stacking: self.optional("stacking", &from.stacking, |c, s| c.stacking(s, capacity)),
+            immunity: self.optional("immunity", &from.immunity, |c, immunity| {
+                [c.query("effect", &immunity.effect), c.query("source", &immunity.source)]
+            }),
+            requires: self.query("requires", &from.requires),
+            source_requires: self.query("source_requires", &from.source_requires),
+            condition: self.optional_formula("condition", &from.condition, Place::Effect),
+            chance: self.optional("chance", &from.chance, Self::chance),
+            ongoing: self.query("ongoing", &from.ongoing),
+            on_uninhibit: from.on_uninhibit,
+            removed_when: self.optional_query("removed_when", &from.removed_when),
+            removes: self.optional_query("removes", &from.removes),
+            on_applied: self.follow_ons("on_applied", &from.on_applied),
+            on_expired: self.follow_ons("on_expired", &from.on_expired),
+            on_removed: self.follow_ons("on_removed", &from.on_removed),
+            on_ended: self.follow_ons("on_ended", &from.on_ended),
+            cues: self.cues(&from.cues),
+            ..Effect::default()
+        };
+        self.modifiers(from, &mut effect);
+        effect.captures = std::mem::take(&mut self.captures);
+        effect.callers = std::mem::take(&mut self.callers);
+        effect.callers.sort_by_key(|used| (used.tag, Reverse(used.need)));
+        effect.callers.dedup_by_key(|used| used.tag);
+        effect.calls_game = self.calls_game;
+        effect
+    }
+
+    /// Refuses the keys that mean nothing for this kind of effect.
+    fn check_kind(&mut self, from: &def::Effect) {
+        if from.duration.is_none() {
+            let keys = [
+                ("period", from.period.is_some()),
+                ("stacking", from.stacking.is_some()),
+                ("granted_tags", !from.granted_tags.is_empty()),
+                ("granted_abilities", !from.granted_abilities.is_empty()),
+                ("blocks", !from.blocks.is_empty()),
+                ("immunity", from.immunity.is_some()),
+                ("ongoing", from.ongoing != Query::default()),
+                ("freezes", from.freezes),
+                ("on_expired", !from.on_expired.is_empty()),
+                ("on_removed", !from.on_removed.is_empty()),
+                ("on_ended", !from.on_ended.is_empty()),
+            ];
+            self.forbid(
+                &keys,
+                "needs a lasting effect, but this one is instant; give it a `duration`",
+            );
+        }
+        if from.period.is_none() {
+            let keys = [
+                ("execute_on_application", from.execute_on_application),
+                ("on_uninhibit", from.on_uninhibit != OnUninhibit::default()),
+                ("executions", from.duration.is_some() && !from.executions.is_empty()),
+            ];
+            self.forbid(&keys, "needs a `period`, as this effect has no periodic executions");
+        }
+    }
+
+    fn duration(&mut self, formula: &Formula) -> Duration {
+        let text = formula.text().trim();
+        if text.eq_ignore_ascii_case("infinite") {
+            return Duration::Infinite;
+        }
+        if let Some(word) = nearest(text, ["infinite"]) {
+            let message = format!("unknown duration `{}`", text.escape_debug());
+            self.report.error(message).nearest = Some(word.to_owned());
+            return Duration::Infinite;
+        }
+        Duration::Ticks(self.time(formula, Place::Effect))
+    }
+
+    /// A formula that gives ticks.
+    pub(super) fn time(&mut self, formula: &Formula, place: Place) -> Compiled {
+        let time = self.formula(formula, place);
+        if let Some(ticks) = time.constant().filter(|ticks| ticks.is_negative()) {
+            self.report.warn(format!("a time of {ticks} ticks lasts one tick"));
+        }
+        time
+    }
+
+    fn chance(&mut self, formula: &Formula) -> Compiled {
+        let chance = self.formula(formula, Place::Effect);
+        if let Some(value) = chance.constant().filter(|v| v.is_negative() || *v > Num::ONE) {
+            self.report
+                .warn(format!("a chance is from 0 to 1, so {value} leaves nothing to chance"));
+        }
+        chance
+    }
+
+    fn modifiers(&mut self, from: &def::Effect, into: &mut Effect) {
+        let mut listed = 0;
+        self.each("modifiers", &from.modifiers, |c, modifier| {
+            let held = from.duration.is_some() && (from.period.is_none() || modifier.held);
+            c.forbid(
+                &[("held", modifier.held && !held)],
+                "needs a lasting effect; give it a `duration`",
+            );
+            if modifier.channel > MAX_CHANNEL {
+                c.error_at("channel", format!("a channel is from 0 to {MAX_CHANNEL}"));
+            }
+            let gate = c.gate(modifier, into);
+            let place = if held { Place::Held } else { Place::Effect };
+            let compiled = Modifier {
+                attribute: c.at("attribute", |c| c.attribute_id(&modifier.attribute)),
+                op: modifier.op,
+                channel: modifier.channel,
+                gate,
+                magnitude: c.perhaps(gate != 0, |c| {
+                    c.required_formula("magnitude", &modifier.magnitude, place)
+                }),
+                listed,
+            };
+            listed += 1;
+            if held { &mut into.held } else { &mut into.executed }.push(compiled);
+        });
+    }
+
+    /// Adds a modifier's requirements to its effect's gates, and gives their bit.
+    fn gate(&mut self, modifier: &def::Modifier, effect: &mut Effect) -> u32 {
+        let gate = [
+            self.query("requires", &modifier.requires),
+            self.query("source_requires", &modifier.source_requires),
+        ];
+        let count = effect.gates.len() + 1;
+        if gate.iter().all(|query| query.is_empty())
+            || !self.report.limit("modifiers with requirements", count, 32)
+        {
+            return 0;
+        }
+        effect.gates.push(gate);
+        1 << (count - 1)
+    }
+
+    fn stacking(&mut self, from: &def::Stacking, capacity: &Capacity) -> Stacking {
+        match from.limit {
+            Some(0) => self.error_at("limit", "a limit is at least 1; leave it out for none"),
+            Some(limit) if from.expiry == Expiry::Each => self.at("limit", |c| {
+                let what = "stacks with their own ends (see `[game.capacity] stacks`)";
+                c.report.limit(what, limit as usize, capacity.stacks as usize);
+            }),
+            _ => {}
+        }
+        let overflows = from.overflow != def::Overflow::default();
+        self.forbid(&[("overflow", overflows && from.limit.is_none())], "needs a `limit`");
+        Stacking {
+            by_source: from.by == StackBy::Source,
+            limit: from.limit.unwrap_or(u32::MAX).min(i32::MAX as u32),
+            duration: from.duration,
+            reset_period: from.period == StackPeriod::Reset,
+            expiry: from.expiry,
+            scaling: self.at("scaling", |c| c.scaling(&from.scaling)),
+            overflow: self.at("overflow", |c| Overflow {
+                apply: c.follow_ons("apply", &from.overflow.apply),
+                deny: from.overflow.deny,
+                clear: from.overflow.clear,
+                cue: c.optional("cue", &from.overflow.cue, |c, name| c.cue_tag(name)),
+            }),
+            repeat_cues: from.repeat_cues,
+        }
+    }
+
+    fn scaling(&mut self, from: &Formula) -> Scaling {
+        match (from.text().trim(), from.constant(self.names.tick_rate)) {
+            ("auto", _) => Scaling::Auto,
+            ("none", _) => Scaling::None,
+            (_, Ok(factor)) => Scaling::Factor(factor),
+            (text, Err(_)) => {
+                let problem =
+                    self.report.error("scaling is \"auto\", \"none\" or a factor such as 1.2");
+                problem.nearest = nearest(text, ["auto", "none"]).map(str::to_owned);
+                Scaling::Auto
+            }
+        }
+    }
+
+    fn follow_ons(&mut self, key: &str, from: &[def::FollowOn]) -> Vec<FollowOn> {
+        self.each(key, from, |c, follow_on| FollowOn {
+            effect: c.at("effect", |c| c.effect_id(&follow_on.effect)),
+            condition: c.perhaps(true, |c| {
+                c.optional_formula("condition", &follow_on.condition, Place::Effect)
+            }),
+            to: follow_on.to,
+        })
+    }
+
+    fn cues(&mut self, from: &[def::EffectCue]) -> Vec<EffectCue> {
+        self.at("cues", |c| c.report.limit("cues", from.len(), MAX_EFFECT_CUES));
+        let mut seen = std::collections::BTreeSet::new();
+        self.each("cues", from, |c, cue| {
+            if !seen.insert(cue.tag.to_ascii_lowercase()) {
+                c.report.error("this effect has this cue already");
+            }
+            if cue.levels.is_some_and(|[low, high]| low >= high) {
+                c.error_at("levels", "the first level must be below the second");
+            }
+            EffectCue {
+                tag: c.at("tag", |c| c.cue_tag(&cue.tag)),
+                attribute: c.optional("attribute", &cue.attribute, |c, name| c.attribute_id(name)),
+                levels: cue.levels,
+            }
+        })
+    }
+}

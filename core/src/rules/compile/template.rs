@@ -1,0 +1,107 @@
+use super::Compiler;
+use crate::def::{self, Definitions, OnEffectEnd};
+use crate::rules::Unknown;
+use crate::rules::tables::{Attribute, Grant, Template};
+use crate::{AttributeId, Num};
+
+impl Compiler<'_> {
+    pub(super) fn template(
+        &mut self,
+        from: &def::Actor,
+        all: &Definitions,
+        attributes: &[Attribute],
+    ) -> Template {
+        let ids = self.attributes_of_sets(&from.attributes, all);
+        let mut places = vec![None; ids.last().map_or(0, |last| last.index() + 1)];
+        ids.iter().zip(0..).for_each(|(id, place)| places[id.index()] = Some(place));
+        let place = |id: AttributeId| places.get(id.index()).copied().flatten().map(usize::from);
+
+        let lacking = |&id: &AttributeId| {
+            attributes[id.index()]
+                .bounding_attributes()
+                .find(|&b| place(b).is_none())
+                .map(|b| [id, b])
+        };
+        if let Some(pair) = ids.iter().find_map(lacking).filter(|_| !self.report.has_errors()) {
+            let [name, bound] = pair.map(|id| self.names.attributes.name(id.index()));
+            self.error_at(
+                "attributes",
+                format!("`{name}` is bounded by `{bound}`, which is in none of these sets"),
+            );
+        }
+
+        let mut initial: Vec<_> = ids.iter().map(|id| attributes[id.index()].initial).collect();
+        self.entries("initial", &from.initial, attributes.len().max(1), |c, name, value: &Num| {
+            let why = match c.names.attribute(name) {
+                Ok(id) => match place(id) {
+                    Some(_) if attributes[id.index()].is_meta() => {
+                        "is a meta attribute, which is always 0 at rest"
+                    }
+                    Some(place) => return initial[place] = value.settle(),
+                    None => "is in none of this actor's attribute sets",
+                },
+                Err(unknown) => return c.resolve_key(Err(unknown)),
+            };
+            c.report.error(format!("`{name}` {why}")).in_key = true;
+        });
+
+        let most = all.game.capacity.abilities as usize;
+        self.at("abilities", |c| {
+            c.report.limit(
+                "abilities (see `[game.capacity] abilities`)",
+                from.abilities.len(),
+                most,
+            )
+        });
+        Template {
+            attributes: ids,
+            initial,
+            places,
+            clamp_order: Vec::new(),
+            abilities: self.each("abilities", &from.abilities, |c, grant| {
+                c.forbid(
+                    &[("on_end", grant.on_end != OnEffectEnd::default())],
+                    "is for an ability that an effect grants",
+                );
+                c.grant(grant)
+            }),
+            effects: self.each("effects", &from.effects, |c, name| c.effect_id(name)),
+            tags: self.tags("tags", &from.tags),
+            level: from.level,
+            suppress_cues: from.suppress_cues,
+        }
+    }
+
+    fn attributes_of_sets(&mut self, sets: &[String], all: &Definitions) -> Vec<AttributeId> {
+        let mut ids = std::collections::BTreeSet::new();
+        let mut seen = std::collections::BTreeSet::new();
+        self.each("attributes", sets, |c, name| match all.attributes.get_key_value(name) {
+            Some((name, _)) if !seen.insert(name) => {}
+            Some((_, set)) => {
+                ids.extend(set.keys().filter_map(|name| c.names.attributes.get(name)))
+            }
+            None => {
+                let known = all.attributes.keys().map(String::as_str);
+                c.report.unknown(Unknown::among("attribute set", name, known));
+            }
+        });
+        ids.into_iter().map(AttributeId).collect()
+    }
+
+    pub(super) fn grant(&mut self, from: &def::Grant) -> Grant {
+        Grant {
+            ability: self.at("ability", |c| c.resolve(c.names.ability(&from.ability))),
+            level: from.level,
+            input: self.input(from.input),
+            start: from.start,
+            on_end: from.on_end,
+        }
+    }
+
+    pub(super) fn input(&mut self, bit: Option<u8>) -> Option<u8> {
+        if bit.is_some_and(|bit| bit > 63) {
+            self.error_at("input", "an input is a bit from 0 to 63");
+        }
+        bit
+    }
+}

@@ -1,0 +1,144 @@
+//! Names to ids. Ids follow sorted names, so the order of declaration leaves no trace.
+
+use std::cmp::Ordering;
+use std::ops::Range;
+
+use super::nearest;
+use crate::{AbilityId, AttributeId, EffectId, FormulaError, Num, Tag, Tags, TemplateId};
+
+pub(crate) fn caseless_order(a: &str, b: &str) -> Ordering {
+    a.bytes().map(|b| b.to_ascii_lowercase()).cmp(b.bytes().map(|b| b.to_ascii_lowercase()))
+}
+
+/// A name that nothing declares.
+#[derive(Debug)]
+pub(crate) struct Unknown {
+    pub(crate) message: String,
+    pub(crate) nearest: Option<String>,
+}
+
+impl Unknown {
+    pub(crate) fn among<'a>(
+        kind: &str,
+        name: &str,
+        known: impl IntoIterator<Item = &'a str>,
+    ) -> Self {
+        let message = match name {
+            "" => format!("the {kind} is missing"),
+            _ => format!("unknown {kind} `{:.80}`", name.escape_debug().to_string()),
+        };
+        Self { message, nearest: nearest(name, known).map(str::to_owned) }
+    }
+
+    pub(crate) fn at(self, span: Range<usize>) -> FormulaError {
+        FormulaError { message: self.message, span, nearest: self.nearest }
+    }
+}
+
+/// The names of one kind, in id order.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct NameList(Vec<String>);
+
+impl NameList {
+    pub(crate) fn new<'a>(names: impl IntoIterator<Item = &'a String>) -> Self {
+        let mut names: Vec<_> = names.into_iter().cloned().collect();
+        names.sort_by(|a, b| caseless_order(a, b).then_with(|| a.cmp(b)));
+        Self(names)
+    }
+
+    pub(crate) fn get(&self, name: &str) -> Option<u16> {
+        let order =
+            |known: &String| caseless_order(known, name).then_with(|| known.as_str().cmp(name));
+        self.0.binary_search_by(order).ok().map(|index| index as u16)
+    }
+
+    pub(crate) fn get_any_case(&self, name: &str) -> Option<u16> {
+        self.0.binary_search_by(|known| caseless_order(known, name)).ok().map(|index| index as u16)
+    }
+
+    /// Empty for an id from other rules.
+    pub(crate) fn name(&self, index: usize) -> &str {
+        self.0.get(index).map_or("", String::as_str)
+    }
+
+    pub(crate) fn iter(&self) -> impl ExactSizeIterator<Item = &str> {
+        self.0.iter().map(String::as_str)
+    }
+
+    pub(crate) fn find(&self, kind: &str, name: &str) -> Result<u16, Unknown> {
+        self.get(name).ok_or_else(|| Unknown::among(kind, name, self.iter()))
+    }
+
+    fn find_any_case(&self, kind: &str, name: &str) -> Result<u16, Unknown> {
+        self.get_any_case(name).ok_or_else(|| Unknown::among(kind, name, self.iter()))
+    }
+}
+
+/// A row of a data table.
+#[derive(Debug, Default)]
+pub(crate) struct Row {
+    pub(crate) columns: NameList,
+    pub(crate) cells: Vec<Num>,
+}
+
+impl Row {
+    pub(crate) fn cell(&self, column: &str) -> Result<Num, Unknown> {
+        self.columns.find_any_case("column", column).map(|index| self.cells[usize::from(index)])
+    }
+}
+
+/// Everything that a definition can refer to.
+#[derive(Debug, Default)]
+pub(crate) struct Names {
+    pub(crate) tick_rate: u32,
+    pub(crate) tags: Tags,
+    pub(crate) attributes: NameList,
+    pub(crate) templates: NameList,
+    pub(crate) effects: NameList,
+    pub(crate) abilities: NameList,
+    pub(crate) curves: NameList,
+    pub(crate) row_names: NameList,
+    pub(crate) rows: Vec<Row>,
+    pub(crate) calculators: NameList,
+}
+
+impl Names {
+    pub(crate) fn tag(&self, name: &str) -> Result<Tag, Unknown> {
+        self.tags.get(name).ok_or_else(|| {
+            let mut unknown =
+                Unknown::among("tag", name, self.tags.iter().map(|tag| self.tags.name(tag)));
+            if unknown.nearest.is_none() {
+                unknown.message += "; declare it in `tags = [...]` at the top of a file";
+            }
+            unknown
+        })
+    }
+
+    pub(crate) fn attribute(&self, name: &str) -> Result<AttributeId, Unknown> {
+        self.attributes.find("attribute", name).map(AttributeId)
+    }
+
+    pub(crate) fn template(&self, name: &str) -> Result<TemplateId, Unknown> {
+        self.templates.find("actor template", name).map(TemplateId)
+    }
+
+    pub(crate) fn effect(&self, name: &str) -> Result<EffectId, Unknown> {
+        self.effects.find("effect", name).map(EffectId)
+    }
+
+    pub(crate) fn ability(&self, name: &str) -> Result<AbilityId, Unknown> {
+        self.abilities.find("ability", name).map(AbilityId)
+    }
+
+    pub(crate) fn curve(&self, name: &str) -> Result<u16, Unknown> {
+        self.curves.find_any_case("curve", name)
+    }
+
+    pub(crate) fn row(&self, name: &str) -> Result<&Row, Unknown> {
+        self.row_names.find_any_case("data-table row", name).map(|i| &self.rows[usize::from(i)])
+    }
+
+    pub(crate) fn calculator(&self, name: &str) -> Result<u16, Unknown> {
+        self.calculators.find("calculator or check", name)
+    }
+}

@@ -1,0 +1,385 @@
+//! Definitions as the engine reads them: resolved, checked and indexed.
+
+use super::{Names, Problem, script::Instruction};
+use crate::def::{self, Multiply, OnEffectEnd, OnUninhibit, Op, Side};
+use crate::extend::Extensions;
+use crate::formula::{CallerUse, Compiled, Read};
+use crate::tag::TagRange;
+use crate::{AbilityId, AttributeId, Behaviour, Digest, EffectId, Num, Tag, TagQuery, TemplateId};
+
+/// The most cues of one effect.
+pub(crate) const MAX_EFFECT_CUES: usize = 8;
+/// The most temporary values and locals of one calculation.
+pub(crate) const MAX_LOCALS: usize = 32;
+/// The most scoped modifiers of one calculation.
+pub(crate) const MAX_SCOPED: usize = 8;
+/// The most attributes that a meta attribute drains.
+pub(crate) const MAX_DRAINS: usize = 16;
+/// The most attributes that one cost touches, drains included.
+pub(crate) const MAX_COST_ATTRIBUTES: usize = 32;
+/// The most variables of one ability.
+pub(crate) const MAX_VARIABLES: usize = 15;
+
+#[derive(Debug, Default)]
+pub(crate) struct Tables {
+    pub(crate) id: Digest,
+    pub(crate) behaviour: Behaviour,
+    pub(crate) names: Names,
+    pub(crate) multiply: Multiply,
+    pub(crate) capacity: def::Capacity,
+    pub(crate) players: Vec<TemplateId>,
+    pub(crate) final_only: Vec<TagRange>,
+    pub(crate) attributes: Vec<Attribute>,
+    pub(crate) templates: Vec<Template>,
+    pub(crate) curves: Vec<Curve>,
+    pub(crate) effects: Vec<Effect>,
+    pub(crate) abilities: Vec<Ability>,
+    pub(crate) extensions: Extensions,
+    pub(crate) uses: Uses,
+    pub(crate) warnings: Vec<Problem>,
+}
+
+/// The features that the content uses anywhere, so that the engine can skip the others.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Uses {
+    pub(crate) immunity: bool,
+    /// `ongoing` or `removed_when`.
+    pub(crate) retests: bool,
+    pub(crate) tag_triggers: bool,
+    pub(crate) stack_ends: bool,
+    /// Whose tags and stacks held modifiers follow.
+    pub(crate) presence: Followed,
+}
+
+/// From which end of an effect some held modifier follows a value.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Followed {
+    pub(crate) as_target: bool,
+    pub(crate) as_source: bool,
+}
+
+impl Followed {
+    #[inline]
+    pub(crate) fn at_all(self) -> bool {
+        self.as_target || self.as_source
+    }
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Attribute {
+    pub(crate) initial: Num,
+    pub(crate) min: Option<Bound>,
+    pub(crate) max: Option<Bound>,
+    pub(crate) keep_ratio: bool,
+    pub(crate) strongest_only: bool,
+    pub(crate) drains: Vec<AttributeId>,
+    pub(crate) thresholds: Vec<Threshold>,
+    /// An index into the extensions' hooks.
+    pub(crate) hooks: Option<u16>,
+    /// A bit for each channel that a held modifier uses.
+    pub(crate) channels: u16,
+    /// The attributes that it is a bound of.
+    pub(crate) bounds: Vec<AttributeId>,
+    pub(crate) followed: Followed,
+    /// Its current value can depend on history: through a live loop, or the game's own code.
+    pub(crate) unpredictable: bool,
+}
+
+impl Attribute {
+    #[inline]
+    pub(crate) fn is_meta(&self) -> bool {
+        !self.drains.is_empty()
+    }
+
+    /// Whether no other value can depend on it.
+    #[inline]
+    pub(crate) fn is_leaf(&self) -> bool {
+        self.bounds.is_empty() && !self.followed.at_all()
+    }
+
+    pub(crate) fn bounding_attributes(&self) -> impl Iterator<Item = AttributeId> {
+        [self.min, self.max].into_iter().filter_map(|bound| match bound {
+            Some(Bound::Attribute(attribute)) => Some(attribute),
+            _ => None,
+        })
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Bound {
+    Number(Num),
+    Attribute(AttributeId),
+}
+
+/// A line that a value falls or rises to.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Line {
+    FallsTo(Num),
+    RisesTo(Num),
+}
+
+impl Line {
+    pub(crate) fn is_reached_by(self, value: Num) -> bool {
+        match self {
+            Self::FallsTo(line) => value <= line,
+            Self::RisesTo(line) => value >= line,
+        }
+    }
+}
+
+#[derive(Debug)]
+pub(crate) struct Threshold {
+    pub(crate) line: Line,
+    pub(crate) apply: Vec<EffectId>,
+    pub(crate) send: Option<Tag>,
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Template {
+    /// Its attributes in id order, with their clamped first values.
+    pub(crate) attributes: Vec<AttributeId>,
+    pub(crate) initial: Vec<Num>,
+    /// By attribute id, the place in `attributes`.
+    pub(crate) places: Vec<Option<u16>>,
+    /// The attributes that have bounds, each after those that bound it.
+    pub(crate) clamp_order: Vec<AttributeId>,
+    pub(crate) abilities: Vec<Grant>,
+    pub(crate) effects: Vec<EffectId>,
+    pub(crate) tags: Vec<Tag>,
+    pub(crate) level: Num,
+    pub(crate) suppress_cues: bool,
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Curve {
+    pub(crate) keys: Vec<[Num; 2]>,
+    pub(crate) step: bool,
+}
+
+impl Curve {
+    pub(crate) fn at(&self, x: Num) -> Num {
+        let x = x.settle();
+        let after = self.keys.partition_point(|key| key[0] <= x);
+        match (self.keys[..after].last(), self.keys.get(after)) {
+            (Some(&[x0, y0]), Some(&[x1, y1])) if !self.step => {
+                y0 + (y1 - y0).mul_div(x - x0, x1 - x0).unwrap_or_default()
+            }
+            (Some(key), _) | (None, Some(key)) => key[1],
+            (None, None) => Num::ZERO,
+        }
+    }
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Effect {
+    pub(crate) duration: Duration,
+    pub(crate) period: Option<Compiled>,
+    pub(crate) execute_on_application: bool,
+    pub(crate) world_clock: bool,
+    pub(crate) freezes: bool,
+    pub(crate) asset_tags: Vec<Tag>,
+    pub(crate) granted_tags: Vec<Tag>,
+    pub(crate) granted_abilities: Vec<Grant>,
+    pub(crate) blocks: Vec<TagRange>,
+    pub(crate) cancels: Vec<TagRange>,
+    pub(crate) held: Vec<Modifier>,
+    /// The attributes of `held`, once each.
+    pub(crate) held_attributes: Vec<AttributeId>,
+    /// Whether any of `held` has live reads.
+    pub(crate) follows: bool,
+    pub(crate) executed: Vec<Modifier>,
+    /// The requirements of the modifiers that have some: on the target, and on the source.
+    pub(crate) gates: Vec<[TagQuery; 2]>,
+    pub(crate) executions: Vec<Execution>,
+    pub(crate) stacking: Option<Stacking>,
+    /// Tests of the incoming effect, and of its source.
+    pub(crate) immunity: Option<[TagQuery; 2]>,
+    pub(crate) requires: TagQuery,
+    pub(crate) source_requires: TagQuery,
+    pub(crate) condition: Option<Compiled>,
+    pub(crate) chance: Option<Compiled>,
+    pub(crate) ongoing: TagQuery,
+    pub(crate) on_uninhibit: OnUninhibit,
+    pub(crate) removed_when: Option<TagQuery>,
+    pub(crate) removes: Option<TagQuery>,
+    pub(crate) on_applied: Vec<FollowOn>,
+    pub(crate) on_expired: Vec<FollowOn>,
+    pub(crate) on_removed: Vec<FollowOn>,
+    pub(crate) on_ended: Vec<FollowOn>,
+    pub(crate) cues: Vec<EffectCue>,
+    /// What its formulas take snapshots of, by slot.
+    pub(crate) captures: Vec<(Side, Read)>,
+    /// The caller values that its formulas read, once each.
+    pub(crate) callers: Vec<CallerUse>,
+    /// Whether it runs the game's code, which may read any caller value.
+    pub(crate) calls_game: bool,
+}
+
+impl Effect {
+    #[inline]
+    pub(crate) fn is_instant(&self) -> bool {
+        matches!(self.duration, Duration::Instant)
+    }
+
+    #[inline]
+    pub(crate) fn scaling(&self) -> Scaling {
+        self.stacking.as_ref().map_or(Scaling::None, |stacking| stacking.scaling)
+    }
+
+    /// The most stacks of one instance.
+    #[inline]
+    pub(crate) fn limit(&self) -> u32 {
+        self.stacking.as_ref().map_or(1, |stacking| stacking.limit)
+    }
+
+    #[inline]
+    pub(crate) fn has_stack_ends(&self) -> bool {
+        self.stacking.as_ref().is_some_and(|stacking| stacking.expiry == def::Expiry::Each)
+    }
+
+    pub(crate) fn may_read(&self, caller: Tag) -> bool {
+        self.calls_game || self.callers.binary_search_by_key(&caller, |used| used.tag).is_ok()
+    }
+}
+
+#[derive(Debug, Default)]
+pub(crate) enum Duration {
+    #[default]
+    Instant,
+    Infinite,
+    Ticks(Compiled),
+}
+
+#[derive(Debug)]
+pub(crate) struct Modifier {
+    pub(crate) attribute: AttributeId,
+    pub(crate) op: Op,
+    pub(crate) channel: u8,
+    /// The bit of its requirements among the effect's gates, or 0.
+    pub(crate) gate: u32,
+    pub(crate) magnitude: Compiled,
+    /// Its place in the definition's list.
+    pub(crate) listed: u16,
+}
+
+#[derive(Debug)]
+pub(crate) struct Stacking {
+    pub(crate) by_source: bool,
+    pub(crate) limit: u32,
+    pub(crate) duration: def::StackDuration,
+    pub(crate) reset_period: bool,
+    pub(crate) expiry: def::Expiry,
+    pub(crate) scaling: Scaling,
+    pub(crate) overflow: Overflow,
+    pub(crate) repeat_cues: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Scaling {
+    Auto,
+    None,
+    Factor(Num),
+}
+
+#[derive(Debug)]
+pub(crate) struct Overflow {
+    pub(crate) apply: Vec<FollowOn>,
+    pub(crate) deny: bool,
+    pub(crate) clear: bool,
+    pub(crate) cue: Option<Tag>,
+}
+
+#[derive(Debug)]
+pub(crate) struct FollowOn {
+    pub(crate) effect: EffectId,
+    pub(crate) condition: Option<Compiled>,
+    pub(crate) to: Side,
+}
+
+#[derive(Debug)]
+pub(crate) struct EffectCue {
+    pub(crate) tag: Tag,
+    pub(crate) attribute: Option<AttributeId>,
+    pub(crate) levels: Option<[Num; 2]>,
+}
+
+#[derive(Debug)]
+pub(crate) struct Execution {
+    /// The first locals.
+    pub(crate) with: Vec<Compiled>,
+    pub(crate) scoped: Vec<(Side, AttributeId, Op, Compiled)>,
+    pub(crate) steps: Vec<CalculationStep>,
+    /// The game's execution, and its arguments in terms of the locals.
+    pub(crate) call: Option<(u16, Vec<Compiled>)>,
+}
+
+#[derive(Debug)]
+pub(crate) struct CalculationStep {
+    pub(crate) when: Option<Compiled>,
+    pub(crate) value: Compiled,
+    pub(crate) action: CalculationAction,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum CalculationAction {
+    Local(u8),
+    Write(Side, AttributeId, Op),
+    Context(Tag),
+    Apply(Side, EffectId),
+    Cue(Tag),
+}
+
+#[derive(Debug)]
+pub(crate) struct Grant {
+    pub(crate) ability: AbilityId,
+    pub(crate) level: Option<Num>,
+    pub(crate) input: Option<u8>,
+    pub(crate) start: bool,
+    pub(crate) on_end: OnEffectEnd,
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Ability {
+    pub(crate) asset_tags: Vec<Tag>,
+    pub(crate) requires: TagQuery,
+    pub(crate) source_requires: TagQuery,
+    pub(crate) target_requires: TagQuery,
+    pub(crate) condition: Option<Compiled>,
+    pub(crate) owned_tags: Vec<Tag>,
+    pub(crate) cancels: Vec<TagRange>,
+    pub(crate) blocks: Vec<TagRange>,
+    pub(crate) cost: Option<EffectId>,
+    pub(crate) cooldown: Option<EffectId>,
+    pub(crate) cooldown_tags: Vec<Tag>,
+    /// The tags that mean it is cooling down: the cooldown's own, and `cooldown_tags`.
+    pub(crate) cooling: Vec<TagRange>,
+    pub(crate) manual_commit: bool,
+    pub(crate) set: Vec<(Tag, Compiled)>,
+    /// The caller values of its row, in tag order.
+    pub(crate) row: Vec<(Tag, Num)>,
+    pub(crate) input: Option<u8>,
+    pub(crate) start_on_grant: bool,
+    pub(crate) event_triggers: Vec<TagRange>,
+    pub(crate) tag_triggers: Vec<TagTrigger>,
+    pub(crate) per_execution: bool,
+    pub(crate) retrigger: bool,
+    pub(crate) variable_names: Vec<String>,
+    pub(crate) variables: [Num; MAX_VARIABLES],
+    /// The script, then the `on_end` steps.
+    pub(crate) code: Vec<Instruction>,
+    pub(crate) on_end: Option<u32>,
+}
+
+impl Ability {
+    /// Whether any of its asset tags is in any of `ranges`.
+    pub(crate) fn is_among(&self, ranges: &[TagRange]) -> bool {
+        ranges.iter().any(|range| range.meets(&self.asset_tags))
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct TagTrigger {
+    pub(crate) tag: TagRange,
+    /// It runs while the tag is present, and does not only start as it is gained.
+    pub(crate) while_present: bool,
+}

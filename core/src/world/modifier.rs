@@ -1,0 +1,198 @@
+//! The arithmetic of modifiers: executed, stacked and held.
+
+use super::World;
+use super::eval::{Scope, Tally};
+use super::records::Instance;
+use crate::def::{Multiply, Op};
+use crate::formula::truth;
+use crate::rules::Tables;
+use crate::rules::tables::{Effect, Modifier, Scaling};
+use crate::spec::Details;
+use crate::{AttributeId, Num};
+
+/// What `base` becomes when a modifier executes on it.
+#[inline]
+pub(super) fn execute_op(op: Op, base: Num, magnitude: Num) -> Num {
+    match op {
+        Op::Add | Op::AddFinal => base + magnitude,
+        Op::Multiply | Op::Compound => base * magnitude,
+        Op::Divide if truth(magnitude) => base / magnitude,
+        Op::Divide => base,
+        Op::Override => magnitude,
+    }
+}
+
+/// A settled magnitude at a stack count.
+#[inline]
+pub(super) fn stacked(rules: &Tables, effect: &Effect, op: Op, magnitude: Num, stacks: u32) -> Num {
+    if stacks == 1 {
+        return magnitude;
+    }
+    match (effect.scaling(), op) {
+        (Scaling::None, _) | (Scaling::Auto, Op::Override) => magnitude,
+        (Scaling::Factor(factor), _) => magnitude * power(factor, stacks - 1),
+        (Scaling::Auto, Op::Add | Op::AddFinal) => Num::from(stacks) * magnitude,
+        (Scaling::Auto, Op::Multiply | Op::Divide) if rules.multiply == Multiply::Sum => {
+            Num::ONE + Num::from(stacks) * (magnitude - Num::ONE)
+        }
+        (Scaling::Auto, _) => power(magnitude, stacks),
+    }
+}
+
+/// Left to right, as separate instances would give, until that takes too long.
+fn power(base: Num, exponent: u32) -> Num {
+    if exponent <= 32 {
+        return (0..exponent).fold(Num::ONE, |product, _| product * base);
+    }
+    let half = power(base, exponent / 2);
+    half * half * power(base, exponent % 2)
+}
+
+/// One channel's held modifiers, combined.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Channel {
+    pub(super) add: Num,
+    pub(super) multiply: Num,
+    pub(super) divide: Num,
+    pub(super) compound: Num,
+    pub(super) add_final: Num,
+    pub(super) overridden: Option<Num>,
+}
+
+impl Channel {
+    const EMPTY: Self = Self {
+        add: Num::ZERO,
+        multiply: Num::ONE,
+        divide: Num::ONE,
+        compound: Num::ONE,
+        add_final: Num::ZERO,
+        overridden: None,
+    };
+
+    #[inline]
+    fn include(&mut self, mode: Multiply, op: Op, magnitude: Num) {
+        match (op, mode) {
+            (Op::Add, _) => self.add += magnitude,
+            (Op::Multiply, Multiply::Sum) => self.multiply += magnitude - Num::ONE,
+            (Op::Multiply, Multiply::Product) => self.multiply *= magnitude,
+            (Op::Divide, Multiply::Sum) => self.divide += magnitude - Num::ONE,
+            (Op::Divide, Multiply::Product) if truth(magnitude) => self.divide *= magnitude,
+            (Op::Divide, Multiply::Product) => {}
+            (Op::Compound, _) => self.compound *= magnitude,
+            (Op::AddFinal, _) => self.add_final += magnitude,
+            (Op::Override, _) => self.overridden = Some(magnitude),
+        }
+    }
+
+    #[inline]
+    pub(super) fn result(&self, base: Num) -> Num {
+        let mut value = (base + self.add) * self.multiply;
+        if self.divide != Num::ONE {
+            value = execute_op(Op::Divide, value, self.divide);
+        }
+        self.overridden.unwrap_or(value * self.compound + self.add_final)
+    }
+}
+
+/// A step on the way from a base to a current value, for `explain`.
+pub(super) enum Term<'a> {
+    Modifier { instance: &'a Instance, modifier: &'a Modifier, magnitude: Num },
+    Channel { number: u8, base: Num, channel: &'a Channel },
+}
+
+impl World {
+    /// The value that an attribute's held modifiers make of `base`, before hooks and the clamp.
+    #[inline]
+    pub(super) fn aggregate(
+        &self,
+        rules: &Tables,
+        slot: usize,
+        (id, base): (AttributeId, Num),
+        tally: &mut Tally,
+        mut observe: impl FnMut(Term<'_>),
+    ) -> Num {
+        let attribute = &rules.attributes[id.index()];
+        let (mut value, mut channels) = (base, attribute.channels);
+        while channels != 0 {
+            let number = channels.trailing_zeros() as u8;
+            channels &= channels - 1;
+            let mut channel = Channel::EMPTY;
+            let mut strongest: Option<(Num, Op, Num)> = None;
+            for instance in self.actors[slot].uninhibited() {
+                let effect = &rules.effects[instance.effect.index()];
+                tally.fuel += 1 + effect.held.len() as u64;
+                for modifier in &effect.held {
+                    if modifier.attribute != id
+                        || modifier.channel != number
+                        || !instance.counts(modifier)
+                    {
+                        continue;
+                    }
+                    let magnitude = self.held_magnitude(rules, slot, instance, modifier, tally);
+                    observe(Term::Modifier { instance, modifier, magnitude });
+                    if attribute.strongest_only && is_reduction(modifier.op, magnitude) {
+                        let alone = execute_op(modifier.op, value, magnitude);
+                        if strongest.is_none_or(|(least, ..)| alone < least) {
+                            strongest = Some((alone, modifier.op, magnitude));
+                        }
+                    } else {
+                        channel.include(rules.multiply, modifier.op, magnitude);
+                    }
+                }
+            }
+            if let Some((_, op, magnitude)) = strongest {
+                channel.include(rules.multiply, op, magnitude);
+            }
+            observe(Term::Channel { number, base: value, channel: &channel });
+            value = channel.result(value);
+        }
+        value
+    }
+
+    /// A held modifier's magnitude as things stand, with stacks counted.
+    #[inline]
+    pub(super) fn held_magnitude(
+        &self,
+        rules: &Tables,
+        slot: usize,
+        instance: &Instance,
+        modifier: &Modifier,
+        tally: &mut Tally,
+    ) -> Num {
+        let magnitude = modifier.magnitude.constant().unwrap_or_else(|| {
+            let details = self.actors[slot].details_of(instance.serial).unwrap_or(Details::EMPTY);
+            let scope = Scope::new(self.id(slot), instance.source, slot, instance.level, details);
+            self.measure(
+                rules,
+                &Scope { stacks: instance.stacks, ..scope },
+                &modifier.magnitude,
+                tally,
+            )
+        });
+        tally.fuel += u64::from(instance.stacks.min(64));
+        stacked(
+            rules,
+            &rules.effects[instance.effect.index()],
+            modifier.op,
+            magnitude,
+            instance.stacks,
+        )
+    }
+}
+
+impl Instance {
+    /// Whether a modifier's own requirements held at application.
+    #[inline]
+    pub(super) fn counts(&self, modifier: &Modifier) -> bool {
+        self.closed_gates & modifier.gate == 0
+    }
+}
+
+fn is_reduction(op: Op, magnitude: Num) -> bool {
+    match op {
+        Op::Add | Op::AddFinal => magnitude.is_negative(),
+        Op::Multiply | Op::Compound => magnitude < Num::ONE,
+        Op::Divide => magnitude > Num::ONE,
+        Op::Override => false,
+    }
+}
