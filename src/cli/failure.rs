@@ -51,10 +51,11 @@ impl Failure {
         Self::could_not_run(format_args!("cannot {verb} {}: {error}", path.display()))
     }
 
-    pub(super) fn report(self, console: &Console) -> ExitCode {
+    /// Prints the message on standard error.
+    pub(super) fn report(self, console: &Console) -> Status {
         // Content diagnostics bring their own label.
         let labelled = self.message.starts_with("error: ");
         console.note(format_args!("{}{}", if labelled { "" } else { "error: " }, self.message));
-        self.status.exit_code()
+        self.status
     }
 }

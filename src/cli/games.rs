@@ -2,6 +2,9 @@
 
 use std::marker::PhantomData;
 
+use serde_json::Value;
+
+use crate::content::{self, Authored};
 use crate::{Content, Simulation};
 
 /// Work that is generic over the game, for when the game is only known at run time.
@@ -9,6 +12,13 @@ pub(super) trait Job {
     type Output;
 
     fn run<G: Simulation>(self) -> Self::Output;
+}
+
+/// A [`Job`] that needs the game's content to be Hitstop's tables.
+pub(super) trait AuthoredJob {
+    type Output;
+
+    fn run<G: Authored>(self) -> Self::Output;
 }
 
 /// The games of one program.
@@ -25,6 +35,16 @@ pub(super) trait Games: 'static {
     /// Runs `job` on the game of that [name](Simulation::NAME). An unknown name gets the default
     /// game, whose own check of the name then says what is wrong.
     fn for_name<J: Job>(name: &str, job: J) -> J::Output;
+
+    /// Runs `job` on the game that `content` is for, unless that game reads content its own way.
+    fn for_authored<J: AuthoredJob>(_content: &Content, _job: J) -> Option<J::Output> {
+        None
+    }
+
+    /// The JSON Schema of a content file, if there is one.
+    fn schema() -> Option<Value> {
+        None
+    }
 
     /// Whether the help lists this command.
     fn offers(_command: &str) -> bool {
@@ -52,5 +72,36 @@ impl<G: Simulation> Games for OneGame<G> {
 
     fn offers(command: &str) -> bool {
         !["frames", "new", "schema", "test"].contains(&command)
+    }
+}
+
+/// A program that has one game, whose content is Hitstop's tables.
+pub(super) struct OneAuthoredGame<G>(PhantomData<G>);
+
+impl<G: Authored> Games for OneAuthoredGame<G> {
+    const PROGRAM: &'static str = G::NAME;
+
+    fn default_content() -> Content {
+        G::default_content()
+    }
+
+    fn for_content<J: Job>(_: &Content, job: J) -> J::Output {
+        job.run::<G>()
+    }
+
+    fn for_name<J: Job>(_: &str, job: J) -> J::Output {
+        job.run::<G>()
+    }
+
+    fn for_authored<J: AuthoredJob>(_: &Content, job: J) -> Option<J::Output> {
+        Some(job.run::<G>())
+    }
+
+    fn schema() -> Option<Value> {
+        Some(content::schema::<G>())
+    }
+
+    fn offers(command: &str) -> bool {
+        !["frames", "new"].contains(&command)
     }
 }

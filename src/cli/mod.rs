@@ -21,14 +21,21 @@ use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use self::console::{Console, escape};
 use self::failure::{Failure, Status};
-use self::games::{Games, Job, OneGame};
+use self::games::{AuthoredJob, Games, Job, OneAuthoredGame, OneGame};
 use self::output_file::OutputFile;
 use self::start::{MatchArgs, read_content};
 use crate::Simulation;
+use crate::content::Authored;
 
 /// Runs the command line for a game. It is the whole of that game's `main`.
 pub fn run<G: Simulation>() -> ExitCode {
     main::<OneGame<G>>()
+}
+
+/// As [`run`], for a game whose content is Hitstop's tables. It adds `schema` and `test`, and
+/// `check` gives warnings too.
+pub fn run_authored<G: Authored>() -> ExitCode {
+    main::<OneAuthoredGame<G>>()
 }
 
 /// Runs the `hitstop` command, whose games are the fighter and the plain arena.
@@ -93,7 +100,7 @@ fn main<S: Games>() -> ExitCode {
     let ended = arguments.command.run::<S>(&console);
     match ended.and_then(|status| console.finish().map(|()| status)) {
         Ok(status) => status.exit_code(),
-        Err(failure) => failure.report(&console),
+        Err(failure) => failure.report(&console).exit_code(),
     }
 }
 

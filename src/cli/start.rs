@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 
 use super::{Failure, Games};
+use crate::content::Files;
 use crate::{Content, Setup, Simulation};
 
 /// No match lasts longer.
@@ -71,6 +72,5 @@ impl MatchArgs {
 /// Reads a folder or a file of content. A path that cannot be read is exit 2, and a file that is
 /// not content is exit 1.
 pub(super) fn read_content(path: &Path) -> Result<Content, Failure> {
-    let text = std::fs::read_to_string(path).map_err(|error| Failure::io("read", path, &error))?;
-    Ok(Content::new().with_file("content.toml", text))
+    Files::read(path).map_err(Failure::could_not_run)?.into_content().map_err(Failure::finding)
 }

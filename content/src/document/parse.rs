@@ -1,0 +1,172 @@
+//! One TOML file to a tree of [`Node`]s.
+
+use std::collections::BTreeSet;
+use std::ops::Range;
+
+use hitstop_core::Severity;
+use toml::Spanned;
+use toml::de::{DeTable, DeValue};
+use toml_parser::lexer::TokenKind;
+
+use super::{Entry, Node, Parsed, Span, Table, Value};
+use crate::diagnostic::Source;
+use crate::limits::{Allowance, MAX_DEPTH};
+use crate::{Diagnostic, Diagnostics, decimal};
+
+/// Parses a file, leaving out each section that has a syntax error. Only a limit fails it.
+pub(super) fn parse(
+    file: usize,
+    source: &Source<'_>,
+    allowance: &mut Allowance,
+    diagnostics: &mut Diagnostics,
+) -> Result<Parsed, Diagnostic> {
+    allowance.spend(source, measure(source)?)?;
+    let convert = |table: Spanned<DeTable<'_>>| {
+        convert_table(file, table.into_inner(), 1).map_err(|bytes| too_deep(source, bytes))
+    };
+    let (table, errors) = DeTable::parse_recoverable(source.text);
+    if errors.is_empty() {
+        return Ok(Parsed { table: convert(table)?, lost_text: String::new() });
+    }
+    report(&errors, source, diagnostics);
+    let (sound, lost_text) = without_broken_sections(source.text, &errors);
+    Ok(match DeTable::parse(&sound) {
+        Ok(table) => Parsed { table: convert(table)?, lost_text },
+        Err(_) => Parsed { table: Table::new(), lost_text: source.text.to_owned() },
+    })
+}
+
+fn too_deep(source: &Source<'_>, bytes: Range<usize>) -> Diagnostic {
+    let cause = format!("this is nested past the limit of {MAX_DEPTH} levels");
+    Diagnostic::past_limit(cause).at(source, bytes)
+}
+
+/// Counts the values, roughly, and refuses deep nesting before the parser builds it. The parser
+/// limits brackets and dotted keys separately, and their product would overflow the stack.
+fn measure(source: &Source<'_>) -> Result<usize, Diagnostic> {
+    let (mut open, mut depth, mut values) = (Vec::new(), 0, 0);
+    for token in toml_parser::Source::new(source.text).lex() {
+        match token.kind() {
+            TokenKind::LeftSquareBracket | TokenKind::LeftCurlyBracket => {
+                (depth, values) = (depth + 1, values + 1);
+                open.push(depth);
+            }
+            TokenKind::RightSquareBracket | TokenKind::RightCurlyBracket => drop(open.pop()),
+            TokenKind::Comma | TokenKind::Newline => depth = open.last().copied().unwrap_or(0),
+            TokenKind::Dot => depth += 1,
+            TokenKind::Whitespace | TokenKind::Comment | TokenKind::Equals => {}
+            _ => values += 1,
+        }
+        // The point of a decimal is not a level.
+        if depth > MAX_DEPTH + 1 {
+            return Err(too_deep(source, token.span().start()..token.span().end()));
+        }
+    }
+    Ok(values)
+}
+
+/// The text with spaces in place of each `[section]` that has an error, and those sections.
+fn without_broken_sections(text: &str, errors: &[toml::de::Error]) -> (String, String) {
+    let broken: BTreeSet<_> = errors.iter().map(|e| e.span().map_or(0, |at| at.start)).collect();
+    let ends = text.match_indices("\n[").map(|(at, _)| at + 1).chain([text.len()]);
+    let (mut sound, mut lost) = (String::new(), String::new());
+    for end in ends {
+        let section = &text[sound.len()..end];
+        let reach = if end == text.len() { usize::MAX } else { end };
+        if broken.range(sound.len()..reach).next().is_some() {
+            lost.push_str(section);
+            sound.extend(section.bytes().map(|byte| if byte == b'\n' { '\n' } else { ' ' }));
+        } else {
+            sound.push_str(section);
+        }
+    }
+    (sound, lost)
+}
+
+/// Reports the first error of each line, since the rest follow from it.
+fn report(errors: &[toml::de::Error], source: &Source<'_>, diagnostics: &mut Diagnostics) {
+    let mut lines = BTreeSet::new();
+    for error in errors {
+        let bytes = error.span().unwrap_or(0..0);
+        if diagnostics.is_full(Severity::Error) || !lines.insert(source.line_of(bytes.start)) {
+            continue;
+        }
+        let diagnostic = Diagnostic::error(error.message()).at(source, bytes.clone());
+        let rest = source.text.get(bytes.start..).and_then(|rest| rest.lines().next());
+        diagnostics.push(match hint(rest.unwrap_or_default()) {
+            Some(hint) => diagnostic.note(hint),
+            None => diagnostic,
+        });
+    }
+}
+
+/// The causes that are hard to see, in text that came through a word processor or a web page.
+fn hint(rest_of_line: &str) -> Option<&'static str> {
+    rest_of_line.chars().find_map(|character| match character {
+        '\u{2018}'..='\u{201e}' => Some("this line has curly quotes: use straight ones (\")"),
+        '\u{a0}' | '\u{200b}' | '\u{202f}' | '\u{3000}' | '\u{feff}' => {
+            Some("this line has a no-break or invisible space: use an ordinary one")
+        }
+        '\u{2013}' | '\u{2212}' => Some("this line has a dash where a minus (-) may be meant"),
+        _ => None,
+    })
+}
+
+fn convert_table(file: usize, table: DeTable<'_>, depth: usize) -> Result<Table, Range<usize>> {
+    let entries = table.into_iter().map(|(key, value)| {
+        let entry = Entry::new(Span { file, bytes: key.span() }, convert(file, value, depth)?);
+        Ok((key.into_inner().into_owned(), entry))
+    });
+    entries.collect()
+}
+
+fn convert(file: usize, value: Spanned<DeValue<'_>>, depth: usize) -> Result<Node, Range<usize>> {
+    let bytes = value.span();
+    if depth > MAX_DEPTH {
+        return Err(bytes);
+    }
+    let value = match value.into_inner() {
+        DeValue::String(text) => Value::Text(text.into_owned()),
+        DeValue::Integer(digits) => i64::from_str_radix(digits.as_str(), digits.radix())
+            .map_or(Value::Unusable("a number that is out of range"), Value::Integer),
+        DeValue::Float(digits) => decimal::plain(digits.as_str())
+            .map_or(Value::Unusable("a number that is not finite"), Value::Decimal),
+        DeValue::Boolean(flag) => Value::Flag(flag),
+        DeValue::Datetime(_) => Value::Unusable("a date or a time of day"),
+        DeValue::Array(items) => Value::List(
+            items
+                .into_iter()
+                .map(|item| convert(file, item, depth + 1))
+                .collect::<Result<_, _>>()?,
+        ),
+        DeValue::Table(table) => Value::Table(convert_table(file, table, depth + 1)?),
+    };
+    Ok(Node::new(Span { file, bytes }, value))
+}
+
+/// Whether a line starts with this top-level key, or is a header that does. It goes by tokens, so
+/// that a syntax error elsewhere does not hide it.
+pub(crate) fn has_key(text: &str, key: &str) -> bool {
+    let (mut open, mut line_start, mut in_header, mut at_top) = (0usize, true, false, true);
+    text.contains(key)
+        && toml_parser::Source::new(text).lex().any(|token| {
+            let leads = std::mem::replace(&mut line_start, false);
+            match token.kind() {
+                TokenKind::Newline => (line_start, in_header) = (open == 0, false),
+                TokenKind::Whitespace => line_start = leads,
+                TokenKind::LeftSquareBracket if leads => {
+                    (line_start, in_header, at_top) = (true, true, false);
+                }
+                TokenKind::LeftSquareBracket | TokenKind::LeftCurlyBracket => open += 1,
+                TokenKind::RightSquareBracket | TokenKind::RightCurlyBracket => {
+                    open = open.saturating_sub(1);
+                }
+                _ if leads && (in_header || at_top) => {
+                    let word = &text[token.span().start()..token.span().end()];
+                    return word.trim_matches(['"', '\'']) == key;
+                }
+                _ => {}
+            }
+            false
+        })
+}

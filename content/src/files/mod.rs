@@ -1,0 +1,211 @@
+//! Files as people save them, to [`Content`]. All guessing about a file happens here, once, so
+//! that a replay's copy of the content reads the same for ever.
+
+mod dialect;
+mod encoding;
+mod numbers;
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fs::{self, File};
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+
+use hitstop_core::Content;
+
+use crate::diagnostic::Source;
+use crate::limits::{self, MAX_DEPTH};
+use crate::{Diagnostic, Diagnostics};
+
+/// A search of a folder gives up after this many files and folders of any kind.
+const MAX_ENTRIES: usize = 100_000;
+
+/// Reads a folder or a file of content.
+///
+/// A folder gives every `.toml` and `.csv` in it and below it, hidden ones aside.
+pub fn read(path: impl AsRef<Path>) -> Result<Content, ReadError> {
+    Ok(Files::read(path)?.into_content()?)
+}
+
+/// Why a folder or a file gave no content.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum ReadError {
+    /// The system refused.
+    #[error("cannot read {}: {cause}", path.display())]
+    Io {
+        /// The file or folder.
+        path: PathBuf,
+        /// What the system said.
+        cause: io::Error,
+    },
+    /// A file is too large, not text, or ambiguous.
+    #[error(transparent)]
+    Invalid(#[from] Diagnostics),
+}
+
+/// Content on its way from files, with what is needed to point back at them.
+#[derive(Debug, Default)]
+pub struct Files {
+    content: Content,
+    /// Each file's path as its user would write it.
+    paths: BTreeMap<String, String>,
+    /// The text of the files that tidying changed.
+    originals: BTreeMap<String, String>,
+    diagnostics: Diagnostics,
+    total_bytes: usize,
+    /// Whether a file was left out, so that every name in it would seem to be missing.
+    incomplete: bool,
+}
+
+impl Files {
+    /// Reads as [`read`] does, but keeps going past a bad file. Only [`ReadError::Io`] fails it.
+    pub fn read(path: impl AsRef<Path>) -> Result<Self, ReadError> {
+        let (path, mut files) = (path.as_ref(), Self::default());
+        if fs::metadata(path).map_err(failed(path))?.is_dir() {
+            files.add_folder(path, "", &mut Search::default())?;
+            if files.paths.is_empty() && !files.incomplete {
+                let error = Diagnostic::error("this folder has no .toml or .csv file");
+                files.refuse(error.in_file(&path.display().to_string()));
+            }
+        } else {
+            let name = path.file_name().unwrap_or_default().to_string_lossy();
+            files.add_file(path, content_name(&name).unwrap_or(format!("{name}.toml")))?;
+        }
+        Ok(files)
+    }
+
+    /// Adds a file from elsewhere, such as an archive. Its name ends in `.toml` or `.csv`.
+    pub fn add(&mut self, name: &str, bytes: &[u8]) {
+        let text = self.weigh(name, bytes.len()).and_then(|()| {
+            encoding::decode(bytes).map_err(|cause| Diagnostic::error(cause).in_file(name))
+        });
+        let text = match text {
+            Ok(text) if name.ends_with(".csv") => self.tidy_table(name, text),
+            Ok(text) => text,
+            Err(error) => return self.refuse(error),
+        };
+        self.content = std::mem::take(&mut self.content).with_file(name, text);
+    }
+
+    /// The content, unless a file was refused or ambiguous.
+    pub fn into_content(self) -> Result<Content, Diagnostics> {
+        if self.diagnostics.has_errors() { Err(self.report(None)) } else { Ok(self.content) }
+    }
+
+    /// The best reading of the files, for a checker that wants every error in one run. It is
+    /// `None` if one of them could not be read at all.
+    pub fn draft(&self) -> Option<&Content> {
+        (!self.incomplete).then_some(&self.content)
+    }
+
+    /// What reading found and what `later` steps found in the draft, all pointing at the files'
+    /// own paths and text.
+    pub fn report(&self, later: Option<&Diagnostics>) -> Diagnostics {
+        let mut all = Diagnostics::default();
+        for diagnostic in self.diagnostics.iter().chain(later.into_iter().flat_map(|d| d.iter())) {
+            all.push(self.locate(diagnostic));
+        }
+        all
+    }
+
+    /// A diagnostic about the content, pointed at the file's own path and text.
+    pub fn locate(&self, diagnostic: &Diagnostic) -> Diagnostic {
+        let mut located = diagnostic.clone();
+        let Some(name) = diagnostic.file() else { return located };
+        if let Some(original) = self.originals.get(name) {
+            located.quote_from(&Source::new(name, original));
+        }
+        located.in_file(self.paths.get(name).map_or(name, String::as_str))
+    }
+
+    fn add_folder(
+        &mut self,
+        folder: &Path,
+        prefix: &str,
+        search: &mut Search,
+    ) -> Result<(), ReadError> {
+        // A link may lead back up.
+        if !search.seen.insert(fs::canonicalize(folder).map_err(failed(folder))?) {
+            return Ok(());
+        }
+        let entries = fs::read_dir(folder).map_err(failed(folder))?.take(MAX_ENTRIES + 1);
+        let names: io::Result<BTreeSet<_>> = entries.map(|entry| Ok(entry?.file_name())).collect();
+        let names = names.map_err(failed(folder))?;
+        search.entries += names.len();
+        if search.entries > MAX_ENTRIES || prefix.matches('/').count() > MAX_DEPTH {
+            let cause =
+                format!("past the limit of {MAX_ENTRIES} files or {MAX_DEPTH} folders deep");
+            self.refuse(Diagnostic::past_limit(cause).in_file(&folder.display().to_string()));
+            search.abandoned = true;
+        }
+        for name in names {
+            let (path, name) = (folder.join(&name), name.to_string_lossy());
+            if search.abandoned || self.total_bytes > Content::MAX_TOTAL_BYTES || is_litter(&name) {
+                continue;
+            } else if path.is_dir() {
+                self.add_folder(&path, &format!("{prefix}{name}/"), search)?;
+            } else if let Some(name) = content_name(&name)
+                // Opening a pipe would wait for ever.
+                && fs::metadata(&path).map_err(failed(&path))?.is_file()
+            {
+                self.add_file(&path, format!("{prefix}{name}"))?;
+            }
+        }
+        Ok(())
+    }
+
+    fn add_file(&mut self, path: &Path, name: String) -> Result<(), ReadError> {
+        let mut bytes = Vec::new();
+        File::open(path)
+            .and_then(|file| file.take(Content::MAX_FILE_BYTES as u64 + 1).read_to_end(&mut bytes))
+            .map_err(failed(path))?;
+        match self.paths.insert(name.clone(), path.display().to_string()) {
+            Some(other) => self.refuse(
+                Diagnostic::error(format_args!("{other} has the same name")).in_file(&name),
+            ),
+            None => self.add(&name, &bytes),
+        }
+        Ok(())
+    }
+
+    fn weigh(&mut self, name: &str, bytes: usize) -> Result<(), Diagnostic> {
+        self.total_bytes += bytes;
+        limits::check_size(name, bytes, self.total_bytes)
+    }
+
+    fn tidy_table(&mut self, name: &str, text: String) -> String {
+        let tidy = dialect::tidy(&Source::new(name, &text), &mut self.diagnostics);
+        if tidy != text {
+            self.originals.insert(name.to_owned(), text);
+        }
+        tidy
+    }
+
+    fn refuse(&mut self, error: Diagnostic) {
+        self.diagnostics.push(error);
+        self.incomplete = true;
+    }
+}
+
+#[derive(Default)]
+struct Search {
+    seen: BTreeSet<PathBuf>,
+    entries: usize,
+    abandoned: bool,
+}
+
+/// Hidden files, and what office programs and archivers leave behind.
+fn is_litter(name: &str) -> bool {
+    name.starts_with('.') || name.starts_with("~$") || name == "__MACOSX"
+}
+
+/// The name with its extension in lower case, if it is that of content.
+fn content_name(name: &str) -> Option<String> {
+    let (stem, extension) = name.rsplit_once('.')?;
+    let extension = extension.to_ascii_lowercase();
+    matches!(extension.as_str(), "toml" | "csv").then(|| format!("{stem}.{extension}"))
+}
+
+fn failed(path: &Path) -> impl FnOnce(io::Error) -> ReadError {
+    move |cause| ReadError::Io { path: path.to_owned(), cause }
+}

@@ -1,0 +1,117 @@
+//! From [`Content`] to rules.
+
+use hitstop_core::def::Definitions;
+use hitstop_core::{Content, Problem, Rules, RulesBuilder, Simulation};
+use schemars::JsonSchema;
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+
+use crate::document::{Document, Reader, keys_of};
+use crate::{Diagnostic, Diagnostics, Stage};
+
+/// A game whose content is Hitstop's tables, and perhaps some of its own.
+pub trait Authored: Simulation {
+    /// The game's own top-level tables.
+    type Tables: Keys;
+    /// What its scenarios run on: `World` itself, unless it has steps of its own.
+    type Stage: Stage<Self::Rules>;
+
+    /// Makes the rules: registers Rust extensions, turns `tables` into definitions, and calls
+    /// [`build`]. A problem's path is of keys from the top of the content.
+    ///
+    /// It also runs when the text had errors, on what was left, so that one run finds them all.
+    fn compile(
+        builder: RulesBuilder,
+        tables: Self::Tables,
+        problems: &mut Vec<Problem>,
+    ) -> Option<Self::Rules>;
+}
+
+/// A struct of keys that a game adds to a table: a [`definition!`](hitstop_core::definition), or
+/// a derived one that does not flatten. Its decimals are `Num`s, never floats.
+pub trait Keys: DeserializeOwned + JsonSchema + Default {}
+
+impl<T: DeserializeOwned + JsonSchema + Default> Keys for T {}
+
+/// For a game that adds no [`Keys`].
+#[derive(Clone, Copy, Debug, Default, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct NoKeys {}
+
+/// Compiles a game's content; this is its [`Simulation::load`]. Scenarios are not looked at.
+pub fn load<G: Authored>(content: &Content) -> Result<G::Rules, Diagnostics> {
+    Loaded::new(content, G::compile).into_rules()
+}
+
+/// Compiles content that has only Hitstop's own tables and needs no Rust.
+pub fn load_rules(content: &Content) -> Result<Rules, Diagnostics> {
+    load_rules_with(content, |_| {})
+}
+
+/// Compiles content that has only Hitstop's own tables, once `extend` has registered its Rust.
+pub fn load_rules_with(
+    content: &Content,
+    extend: impl FnOnce(&mut RulesBuilder),
+) -> Result<Rules, Diagnostics> {
+    let compile = |mut builder, _: NoKeys, problems: &mut _| {
+        extend(&mut builder);
+        build(builder, problems)
+    };
+    Loaded::new(content, compile).into_rules()
+}
+
+/// Builds the rules, and appends their errors and warnings to `problems`.
+pub fn build(builder: RulesBuilder, problems: &mut Vec<Problem>) -> Option<Rules> {
+    let built = builder.build();
+    problems.extend_from_slice(match &built {
+        Ok(rules) => rules.warnings(),
+        Err(found) => found,
+    });
+    built.ok()
+}
+
+/// Whether any file has this top-level table, which is how a program with several games tells
+/// whose content it is.
+pub fn has_table(content: &Content, name: &str) -> bool {
+    content
+        .files()
+        .any(|(file, text)| !file.ends_with(".csv") && crate::document::has_key(text, name))
+}
+
+/// Content after one pass through the loader.
+pub(crate) struct Loaded<'a, R> {
+    pub(crate) document: Option<Document<'a>>,
+    /// The rules that could be made of it, which are not the author's if there are errors.
+    pub(crate) rules: Option<R>,
+    pub(crate) diagnostics: Diagnostics,
+}
+
+impl<'a, R> Loaded<'a, R> {
+    pub(crate) fn new<T: Keys>(
+        content: &'a Content,
+        compile: impl FnOnce(RulesBuilder, T, &mut Vec<Problem>) -> Option<R>,
+    ) -> Self {
+        let mut diagnostics = Diagnostics::default();
+        let document = Document::new(content, &mut diagnostics);
+        let rules = document.as_ref().and_then(|document| {
+            let reader = Reader::new(document, &mut diagnostics);
+            let keys = [keys_of::<Definitions>(), keys_of::<T>(), &["scenario"]].concat();
+            let definitions = reader.read(&document.root, &keys)?;
+            let tables = reader.read(&document.root, &keys)?;
+            let mut builder = RulesBuilder::new(definitions);
+            builder.behaviour(content.behaviour());
+            let mut problems = Vec::new();
+            let rules = compile(builder, tables, &mut problems);
+            document.report(&document.root, &problems, &mut diagnostics);
+            rules
+        });
+        if rules.is_none() && !diagnostics.has_errors() {
+            diagnostics.push(Diagnostic::error("the game refused this content and gave no cause"));
+        }
+        Self { document, rules, diagnostics }
+    }
+
+    fn into_rules(self) -> Result<R, Diagnostics> {
+        self.rules.filter(|_| !self.diagnostics.has_errors()).ok_or(self.diagnostics)
+    }
+}
