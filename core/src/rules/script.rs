@@ -55,6 +55,22 @@ pub(crate) enum Instruction {
     },
 }
 
+impl Instruction {
+    /// Whether it stands for a step as written, which the budget counts, and not for the joints
+    /// between steps. Every loop has at least one.
+    pub(crate) fn is_step(&self) -> bool {
+        !matches!(
+            self,
+            Self::Jump(_)
+                | Self::CountDown { .. }
+                | Self::NextTarget { .. }
+                | Self::Join
+                | Self::Window { .. }
+                | Self::EndTimeline
+        )
+    }
+}
+
 #[derive(Debug)]
 pub(crate) struct Timeline {
     /// The tags of each window.

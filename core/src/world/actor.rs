@@ -263,7 +263,7 @@ impl Actor {
     }
 
     pub(super) fn thread_place(&self, serial: u32) -> Option<usize> {
-        self.threads.iter().position(|thread| thread.serial == serial)
+        self.threads.binary_search_by_key(&serial, |thread| thread.serial).ok()
     }
 
     /// The runs that have not begun to end.

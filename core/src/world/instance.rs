@@ -193,6 +193,10 @@ impl Instance {
 
     /// The source that identifies its lasting cues.
     pub(super) fn cue_source(&self) -> ActorId {
-        self.first_source.some().unwrap_or(self.source)
+        self.first_source.checked_sub(1).map_or(self.source, ActorId)
+    }
+
+    pub(super) fn keep_cue_source(&mut self, first: ActorId) {
+        self.first_source = if first == self.source { 0 } else { first.0.wrapping_add(1) };
     }
 }

@@ -5,22 +5,19 @@ use std::collections::BTreeMap;
 use super::World;
 use super::eval::Tally;
 use crate::rules::Tables;
-use crate::{Event, Fault};
 
 impl World {
     /// Checks that every tag count is the sum of its grants, and that every value is clamped and
     /// is what its modifiers give, for [`Simulation::check_invariants`](crate::Simulation::check_invariants).
     ///
     /// It leaves out the values that may depend on history: those in a live loop, those with hooks or
-    /// calculators, and all of them in a tick with a `budget` fault.
+    /// calculators, and those that a tick with a `budget` fault has left for the next one.
     pub fn check_invariants(&self) -> Result<(), String> {
         let rules = self.tables();
-        let cut_short = self
-            .events
-            .iter()
-            .any(|event| matches!(event, Event::Fault { fault: Fault::Budget, .. }));
+
         for slot in (0..self.actors.len()).filter(|&slot| !self.actors[slot].is_gone()) {
-            let values = if cut_short { Ok(()) } else { self.check_values(rules, slot) };
+            let behind = self.actors[slot].head.behind.get();
+            let values = if behind { Ok(()) } else { self.check_values(rules, slot) };
             let checked = values.and_then(|()| self.check_tags(rules, slot));
             checked.map_err(|flaw| format!("{}: {flaw}", self.name(self.id(slot))))?;
         }

@@ -4,7 +4,7 @@
 //! two, that stops a few very heavy steps from taking for ever. When either runs out is part of how
 //! the game plays, so no charge may depend on a cache.
 
-use super::World;
+use super::{Part, World};
 use crate::rules::Tables;
 use crate::{ActorId, Event, Fault};
 
@@ -28,6 +28,8 @@ pub(super) struct Meter {
     fuel: u64,
     /// Whether this tick has had its `budget` fault.
     reported: bool,
+    /// Whether every actor has been told that the fuel ran out.
+    dry: bool,
     depths: [u8; 3],
 }
 
@@ -47,6 +49,7 @@ impl Meter {
             steps: 0,
             fuel: 0,
             reported: false,
+            dry: false,
             depths: [0; 3],
         };
         meter.allow(u64::from(rules.capacity.budget) + STEPS_PER_ACTOR * actors as u64);
@@ -99,7 +102,39 @@ impl World {
     #[inline]
     pub(super) fn burn(&mut self, slot: usize, fuel: u64) -> Result<(), Fault> {
         self.meter.burn(fuel);
-        if self.meter.has_fuel_for(0) { Ok(()) } else { Err(self.fault(slot, Fault::Budget)) }
+        if self.meter.has_fuel_for(0) { Ok(()) } else { Err(self.run_dry(slot)) }
+    }
+
+    /// Without fuel no value is recomputed, and which ones needed it is not known.
+    #[cold]
+    fn run_dry(&mut self, slot: usize) -> Fault {
+        let told = std::mem::replace(&mut self.meter.dry, true);
+        for slot in if told { slot..slot + 1 } else { 0..self.actors.len() } {
+            self.fall_behind(slot);
+        }
+        self.fault(slot, Fault::Budget)
+    }
+
+    /// Has the next tick work out an actor's values and inhibitions from scratch.
+    pub(super) fn fall_behind(&mut self, slot: usize) {
+        if !self.actors[slot].is_gone() {
+            self.edit(slot).head.behind = true.into();
+            self.wake_within(slot, 0);
+        }
+    }
+
+    #[cold]
+    pub(super) fn catch_up(&mut self, rules: &Tables, slot: usize) {
+        if self.actors[slot].is_gone() || !self.meter.has_fuel_for(0) {
+            return;
+        }
+        self.edit(slot).head.behind = false.into();
+        let attributes = &rules.templates[self.actors[slot].head.template.index()].attributes;
+        self.meter.burn(attributes.len() as u64);
+        self.reacting(rules, |world| {
+            world.recompute(rules, slot, attributes, Part::Base, false);
+            world.finish_settling(rules, slot);
+        });
     }
 
     /// Runs `body` one level deeper, unless that is too deep.

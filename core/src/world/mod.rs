@@ -96,6 +96,8 @@ struct WorldHead {
 #[derive(Debug)]
 struct Scratch {
     reactions: Vec<Reaction>,
+    /// Where the reactions of the innermost change start.
+    first_reaction: usize,
     magnitudes: Vec<Num>,
     serials: Vec<u32>,
     wakings: Vec<signal::Waking>,
@@ -122,6 +124,7 @@ impl World {
             meter: Meter::new(&rules.0, 0),
             scratch: Scratch {
                 reactions: Vec::with_capacity(64),
+                first_reaction: 0,
                 magnitudes: Vec::with_capacity(256),
                 serials: Vec::with_capacity(256),
                 wakings: Vec::with_capacity(128),

@@ -44,7 +44,9 @@ impl World {
     #[inline]
     pub(super) fn reacting<T>(&mut self, rules: &Tables, body: impl FnOnce(&mut Self) -> T) -> T {
         let start = self.scratch.reactions.len();
+        let outer = std::mem::replace(&mut self.scratch.first_reaction, start);
         let result = body(self);
+        self.scratch.first_reaction = outer;
         if self.scratch.reactions.len() > start {
             self.react(rules, start);
         }
@@ -61,7 +63,10 @@ impl World {
     pub(super) fn queue_change(&mut self, rules: &Tables, slot: usize) {
         let repeats = |last: &Reaction| last.slot == slot && matches!(last.to, Cause::Change);
         let watched = rules.uses.tag_triggers || !self.actors[slot].threads.is_empty();
-        if watched && !self.scratch.reactions.last().is_some_and(repeats) {
+        // A look that an outer change has queued would come too late to see this one.
+        if watched
+            && !self.scratch.reactions[self.scratch.first_reaction..].last().is_some_and(repeats)
+        {
             self.queue(slot, Cause::Change);
         }
     }

@@ -263,7 +263,7 @@ impl World {
             self.commit(slot, tally);
         }
         let new = self.finish_current(rules, slot, id, new);
-        if new != old.current && self.meter.has_fuel_for(0) {
+        if new != old.current && self.burn(slot, 0).is_ok() {
             self.edit(slot).values[place].current = new;
             self.changed(rules, slot, id, old.current, new);
         }
@@ -298,7 +298,7 @@ impl World {
         for (threshold, crossed) in attribute.thresholds.iter().enumerate() {
             if crossed.line.is_reached_by(new)
                 && !crossed.line.is_reached_by(old)
-                && self.burn(slot, 256).is_ok()
+                && self.burn(slot, 1024).is_ok()
             {
                 let source = self.scratch.cause.unwrap_or(actor);
                 self.queue(slot, Cause::Crossing { attribute: id, threshold, value: new, source });

@@ -93,13 +93,17 @@ pub(super) struct Head {
     pub(super) freezes: u16,
     /// Set only inside `despawn`.
     pub(super) leaving: Flag,
-    pub(super) padding: [u8; 5],
+    /// Whether its values and inhibitions may be out of date, until the next tick catches up.
+    pub(super) behind: Flag,
+    /// Set only inside `forget_vanished`: whether an instance came from it.
+    pub(super) needed: Flag,
+    pub(super) padding: [u8; 3],
     /// Once it has vanished, the next tick at which it may be forgotten; until then 0.
     pub(super) remembered_until: u32,
 }
 
-sparse!(Head { last_serial, player, clock, draws, input, level, stream, suppress_cues, remembered_until }
-    skip { id, template, freezes, leaving, padding });
+sparse!(Head { last_serial, player, clock, draws, input, level, stream, suppress_cues, remembered_until, behind }
+    skip { id, template, freezes, leaving, needed, padding });
 
 #[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
 #[repr(C)]
@@ -127,8 +131,9 @@ pub(super) struct Instance {
     /// Whether its abilities have been granted.
     pub(super) granting: Flag,
     pub(super) source: ActorId,
-    /// The source that its lasting cues keep, once a further application has replaced it.
-    pub(super) first_source: ActorId,
+    /// Once a further application has replaced the source that its lasting cues keep, that
+    /// source's serial plus one; until then 0.
+    pub(super) first_source: u32,
     pub(super) level: Num,
     pub(super) stacks: u32,
     /// The bits of the effect's gates whose modifiers do not count.

@@ -115,8 +115,12 @@ impl World {
         expired: bool,
     ) {
         let ended = self.reacting(rules, |world| {
-            let ended = world.detach(rules, slot, place, expired);
+            let mut ended = world.detach(rules, slot, place, expired);
             world.finish_settling(rules, slot);
+            // Its abilities go before anything that watches the actor can wake them.
+            if std::mem::take(&mut ended.instance.granting).get() {
+                world.release_abilities(rules, slot, &ended.instance, true);
+            }
             ended
         });
         _ = self.nested(slot, super::meter::Nesting::Reaction, |world| {

@@ -67,11 +67,13 @@ impl World {
             thread.round = thread.round.wrapping_add(1);
             let cursor = Cursor { slot, run: thread.run, thread: serial, round: thread.round };
             let (at, code) = (thread.at, &rules.abilities[thread.ability.index()].code);
-            if self.spend(slot).is_err() {
+            let instruction = &code[at as usize];
+            let paid = if instruction.is_step() { self.spend(slot) } else { self.burn(slot, 16) };
+            if paid.is_err() {
                 return self.end_run(rules, slot, cursor.run, true);
             }
-            let flow = self
-                .reacting(rules, |world| world.perform(rules, cursor, &code[at as usize], again));
+            let flow =
+                self.reacting(rules, |world| world.perform(rules, cursor, instruction, again));
             again = false;
             match flow {
                 Flow::HandOver(parent, next) => {
@@ -163,13 +165,7 @@ impl World {
                 return self.fork(rules, cursor, branches, race, next);
             }
             Instruction::Join => return self.join_parent(rules, cursor),
-            Instruction::StartTimeline(_) => {
-                self.interrupt_timelines(rules, slot);
-                let now = self.actors[slot].now(self.head.tick);
-                self.change_thread(cursor, |thread| {
-                    (thread.timeline, thread.timeline_since) = (thread.at + 1, now)
-                });
-            }
+            Instruction::StartTimeline(_) => self.start_timeline(rules, cursor),
             Instruction::Window { index, open } => self.switch_window(rules, cursor, index, open),
             Instruction::EndTimeline => self.leave_timeline(rules, slot, cursor.thread),
             Instruction::End { cancelled } => {
@@ -436,6 +432,17 @@ impl World {
             self.edit(slot).threads.remove(place);
         }
         closed
+    }
+
+    /// It counts as playing before the old one is interrupted, so that a timeline which that starts
+    /// interrupts this one in turn, and only one is left.
+    fn start_timeline(&mut self, rules: &Tables, cursor: Cursor) {
+        self.leave_timeline(rules, cursor.slot, cursor.thread);
+        let now = self.actors[cursor.slot].now(self.head.tick);
+        self.change_thread(cursor, |thread| {
+            (thread.timeline, thread.timeline_since) = (thread.at + 1, now)
+        });
+        self.interrupt_timelines(rules, cursor.slot, Some(cursor.thread));
     }
 
     fn switch_window(&mut self, rules: &Tables, cursor: Cursor, index: u8, open: bool) {

@@ -62,7 +62,7 @@ impl World {
 
     /// Interrupts the timeline that an actor is playing.
     pub fn interrupt_timeline(&mut self, actor: ActorId) {
-        self.act(actor, |world, rules, slot| world.interrupt_timelines(rules, slot));
+        self.act(actor, |world, rules, slot| world.interrupt_timelines(rules, slot, None));
     }
 
     #[inline]
@@ -213,10 +213,10 @@ impl World {
             .is_some_and(|query| self.satisfies(slot, query))
     }
 
-    pub(super) fn interrupt_timelines(&mut self, rules: &Tables, slot: usize) {
+    pub(super) fn interrupt_timelines(&mut self, rules: &Tables, slot: usize, except: Option<u32>) {
         self.wake(
             slot,
-            |_, thread| thread.timeline != 0,
+            |_, thread| thread.timeline != 0 && Some(thread.serial) != except,
             |world, thread| world.interrupt(rules, slot, thread.serial),
         );
     }

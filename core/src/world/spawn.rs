@@ -87,7 +87,7 @@ impl World {
     ///
     /// Its last values stay readable as a source: for as long as an instance came from it, and for
     /// 600 ticks in any case. If more than half as many actors have vanished as the world has room
-    /// for, the oldest are forgotten sooner.
+    /// for, the oldest are forgotten sooner, starting with those that no instance came from.
     pub fn despawn(&mut self, actor: ActorId) {
         self.act(actor, |world, rules, slot| {
             if std::mem::replace(&mut world.edit(slot).head.leaving, true.into()).get() {
@@ -194,28 +194,48 @@ impl World {
         self.scratch.spare.reserve(count);
     }
 
-    /// Drops the vanished actors whose time is up and that no instance came from.
+    /// Drops the vanished actors whose time is up and that no instance came from. If too many are
+    /// left it drops the oldest, and those that an instance came from last of all.
     pub(super) fn forget_vanished(&mut self) {
-        let tick = self.head.tick;
+        let (tick, most) = (self.head.tick, self.tables().capacity.actors.div_ceil(2));
         let is_due = |actor: &Actor| actor.is_gone() && actor.head.remembered_until <= tick;
-        let mut excess = self.head.gone.saturating_sub(self.tables().capacity.actors.div_ceil(2));
-        if excess == 0 && !self.actors.iter().any(is_due) {
+        if self.head.gone <= most && !self.actors.iter().any(is_due) {
             return;
         }
+        self.each_vanished_source(|world, _, source| {
+            if is_due(&world.actors[source]) {
+                world.edit(source).head.remembered_until = tick.saturating_add(MEMORY_TICKS);
+            }
+            world.edit(source).head.needed = true.into();
+        });
+        self.forget(u32::MAX, is_due);
+        self.forget(self.head.gone.saturating_sub(most), |actor| !actor.head.needed.get());
+        if self.head.gone > most {
+            self.each_vanished_source(|world, holder, _| world.fall_behind(holder));
+            self.forget(self.head.gone - most, |_| true);
+        }
+        (0..self.actors.len()).for_each(|slot| self.edit(slot).head.needed = false.into());
+    }
+
+    /// Visits each instance whose source has vanished: the slots of its holder and of that source.
+    fn each_vanished_source(&mut self, mut visit: impl FnMut(&mut Self, usize, usize)) {
         for slot in 0..self.actors.len() {
-            for place in 0..self.actors[slot].instances.len() {
+            let holder = &self.actors[slot];
+            for place in 0..if holder.is_gone() { 0 } else { holder.instances.len() } {
                 let source = self.remembered_slot(self.actors[slot].instances[place].source);
-                if let Some(source) = source
-                    .filter(|&source| !self.actors[slot].is_gone() && is_due(&self.actors[source]))
-                {
-                    self.edit(source).head.remembered_until = tick.saturating_add(MEMORY_TICKS);
+                if let Some(source) = source.filter(|&source| self.actors[source].is_gone()) {
+                    visit(self, slot, source);
                 }
             }
         }
+    }
+
+    /// Drops the oldest `count` of the vanished actors that `pick` likes.
+    fn forget(&mut self, mut count: u32, pick: impl Fn(&Actor) -> bool) {
         let mut kept = 0;
         for slot in 0..self.actors.len() {
-            if is_due(&self.actors[slot]) || (excess > 0 && self.actors[slot].is_gone()) {
-                excess = excess.saturating_sub(1);
+            if count > 0 && self.actors[slot].is_gone() && pick(&self.actors[slot]) {
+                count -= 1;
                 self.head.gone -= 1;
             } else {
                 self.actors.swap(kept, slot);

@@ -66,8 +66,8 @@ impl World {
         }
         let mut new = self.describe_application(rules, effect, &SpecRef { stacks, ..*spec }, slot);
         (new.serial, new.inhibited, new.granting) = (old.serial, old.inhibited, old.granting);
-        if !effect.cues.is_empty() && old.cue_source() != new.source {
-            new.first_source = old.cue_source();
+        if !effect.cues.is_empty() {
+            new.keep_cue_source(old.cue_source());
         }
         self.join_timers(slot, effect, &old, &mut new, spec.stacks);
 
@@ -90,6 +90,9 @@ impl World {
                 let parts = CueParts::of_effect(cue, spec, Num::from(stacks));
                 self.raise(rules, slot, CuePhase::Executed, parts);
             }
+        }
+        if !new.inhibited.get() {
+            self.cancel_among(rules, slot, &effect.cancels, None);
         }
         Ok(old.serial)
     }

@@ -53,6 +53,11 @@ impl World {
     fn run_due(&mut self, rules: &Tables) {
         let count = self.scratch.due.len();
         for index in 0..count {
+            if self.actors[self.scratch.due[index]].head.behind.get() {
+                self.catch_up(rules, self.scratch.due[index]);
+            }
+        }
+        for index in 0..count {
             self.each_due(
                 rules,
                 self.scratch.due[index],
@@ -135,7 +140,7 @@ impl World {
     pub(super) fn reschedule(&mut self, rules: &Tables, slot: usize) {
         let actor = &self.actors[slot];
         let mut own = actor.threads.iter().map(|thread| thread.wakes).min().unwrap_or(NEVER);
-        let mut world = NEVER;
+        let mut world = if actor.head.behind.get() { 0 } else { NEVER };
         for instance in &actor.instances {
             let next = if rules.effects[instance.effect.index()].world_clock {
                 &mut world

@@ -183,6 +183,10 @@ impl<'a> Assembler<'a> {
         let until = c.optional_formula("until", &step.until, Place::Ability);
         let tested = until.map(|test| self.emit(Instruction::Branch { test, on: true, to: 0 }));
         self.steps(c, "repeat", body);
+        if body.is_empty() {
+            // Each round must take a step from the budget.
+            self.emit(Instruction::Act(Action::Assign(Vec::new())));
+        }
         self.emit(Instruction::Jump(top));
         counted.into_iter().chain(tested).for_each(|exit| self.land(exit));
         self.counters = outer;
