@@ -27,6 +27,7 @@
 
 mod case;
 mod check;
+mod content;
 mod draw;
 mod error;
 mod failure;
@@ -41,6 +42,7 @@ mod watch;
 
 pub use case::Case;
 pub use check::{Check, UnknownCheck};
+pub use content::random_content;
 pub use error::Error;
 pub use failure::{Failure, Saved};
 pub use fuzzer::Fuzzer;
