@@ -1,6 +1,6 @@
 //! Where each local player's next input comes from.
 
-use hitstop_core::{Bot, Input, Player, Rng, Simulation};
+use hitstop_core::{Bot, Input, Player, Simulation, SimulationExt};
 
 pub(crate) struct Controls<G: Simulation> {
     sources: Vec<Source<G>>,
@@ -42,31 +42,8 @@ impl<G: Simulation> Controls<G> {
                 G::Input::from_bits(*held | std::mem::take(pressed))
             }
             Source::Bot { seed, bot } => {
-                let masher = || Box::new(Masher::new(player, *seed)) as Box<dyn Bot<G>>;
-                bot.get_or_insert_with(|| game.bot(player, *seed).unwrap_or_else(masher))
-                    .input(game)
+                bot.get_or_insert_with(|| game.bot_or_masher(player, *seed)).input(game)
             }
         }
-    }
-}
-
-/// Stands in when a game has no bot: it holds random buttons for a few ticks at a time.
-struct Masher {
-    rng: Rng,
-    held: u64,
-}
-
-impl Masher {
-    fn new(player: Player, seed: u64) -> Self {
-        Self { rng: Rng::stream(seed, player.number().into()), held: 0 }
-    }
-}
-
-impl<G: Simulation> Bot<G> for Masher {
-    fn input(&mut self, _game: &G) -> G::Input {
-        if self.rng.chance(1, 6) {
-            self.held = self.rng.next_u64() & self.rng.next_u64();
-        }
-        G::Input::from_bits(self.held)
     }
 }

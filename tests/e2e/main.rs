@@ -1,6 +1,8 @@
 //! The command line, run as a user runs it.
 
 mod cli;
+#[path = "../../examples/dungeon/game.rs"]
+mod dungeon_game;
 mod harness;
 mod net;
 mod replay;

@@ -1,6 +1,7 @@
 //! What replays, netplay and the fuzzer know about a game.
 
 mod content;
+mod masher;
 mod outcome;
 mod setup;
 mod state;

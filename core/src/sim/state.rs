@@ -1,6 +1,7 @@
 //! Hashing, exporting and importing the state of any [`Simulation`].
 
-use super::Simulation;
+use super::masher::Masher;
+use super::{Bot, Player, Simulation};
 use crate::{DecodeError, Decoder, Digest, Encoder, NamedState};
 
 /// Room for any small game's state, so that a busier frame does not allocate.
@@ -73,6 +74,11 @@ pub trait SimulationExt: Simulation {
     /// The present state, field by field.
     fn named_state(&self) -> NamedState {
         Encoder::named(|out| self.encode(&self.snapshot(), out))
+    }
+
+    /// The game's [bot](Simulation::bot) or, if it has none, one that holds random buttons.
+    fn bot_or_masher(&self, player: Player, seed: u64) -> Box<dyn Bot<Self>> {
+        self.bot(player, seed).unwrap_or_else(|| Box::new(Masher::new(player, seed)))
     }
 
     /// Replaces the state with a canonical encoding. Bytes that would not encode back to

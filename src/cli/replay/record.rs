@@ -8,7 +8,7 @@ use serde_json::json;
 use super::report::{clock, count};
 use crate::cli::{Console, Failure, Games, Job, MatchArgs, OutputFile, Status, escape};
 use crate::replay::{Ending, Recording};
-use crate::{Bot, Content, Input, Player, Rng, Simulation, SimulationExt};
+use crate::{Content, Player, Simulation, SimulationExt};
 
 #[derive(Args)]
 pub(in crate::cli) struct Arguments {
@@ -58,7 +58,8 @@ impl Job for Record<'_> {
             file.show_if_new()?;
         }
 
-        let mut bots: Vec<_> = Player::all(players).map(|it| bot(&game, it, setup.seed)).collect();
+        let mut bots: Vec<_> =
+            Player::all(players).map(|it| game.bot_or_masher(it, setup.seed)).collect();
         let limit = start.frame_limit(tick_rate);
         let progress = self.console.progress(limit.into(), "frames");
         let (mut frames, mut inputs) = (0, Vec::new());
@@ -94,25 +95,5 @@ impl Record<'_> {
         let result = result.map_or("stopped without a result".into(), |result| result.to_string());
         let line = format!("{file}: {length} ({time}), {result}, final hash {hash:.16}");
         self.console.result(&object, escape(line));
-    }
-}
-
-fn bot<G: Simulation>(game: &G, player: Player, seed: u64) -> Box<dyn Bot<G>> {
-    let masher = || Masher { rng: Rng::stream(seed, player.number().into()), held: 0 };
-    game.bot(player, seed).unwrap_or_else(|| Box::new(masher()))
-}
-
-/// Stands in where a game has no bots: it holds random bits for a few frames at a time.
-struct Masher {
-    rng: Rng,
-    held: u64,
-}
-
-impl<G: Simulation> Bot<G> for Masher {
-    fn input(&mut self, _: &G) -> G::Input {
-        if self.rng.chance(1, 8) {
-            self.held = self.rng.next_u64();
-        }
-        G::Input::from_bits(self.held)
     }
 }

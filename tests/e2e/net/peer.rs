@@ -118,6 +118,17 @@ fn the_survivor_of_a_kill_says_so_and_keeps_a_valid_replay() {
 }
 
 #[test]
+fn different_content_is_refused_before_frame_0() {
+    let room = Room::new();
+    room.sandbox.write("a.toml", "tags = ['A']\n[actor.one]");
+    room.sandbox.write("b.toml", "tags = ['B']\n[actor.one]");
+    for peer in [room.peer(1, &["--content", "a.toml"]), room.peer(2, &["--content", "b.toml"])] {
+        peer.wait().exits(1).complains("the content is different");
+    }
+    assert!(!room.sandbox.path("p1.hsr").exists() && !room.sandbox.path("p2.hsr").exists());
+}
+
+#[test]
 fn peers_that_ask_for_different_matches_are_both_told() {
     let room = Room::new();
     let peers = [room.peer(1, &["--frames", "60"]), room.peer(2, &["--frames", "90"])];
