@@ -40,7 +40,7 @@ impl Compiler<'_> {
             self.forbid(&keys, "means nothing on a meta attribute, which is always 0 at rest");
         }
         let max = self.optional("max", &from.max, Self::bound);
-        let fixed_max = matches!(max, None | Some(Bound::Number(_)));
+        let fixed_max = from.max.as_ref().is_none_or(|max| max.constant(1).is_ok());
         self.forbid(
             &[("on_max_change", keep_ratio && fixed_max)],
             "needs a `max` that is an attribute",
@@ -68,7 +68,8 @@ impl Compiler<'_> {
     fn bound(&mut self, bound: &Formula) -> Bound {
         let text = bound.text().trim();
         if !text.starts_with(|c: char| c.is_ascii_digit() || "+-.".contains(c)) {
-            return Bound::Attribute(self.attribute_id(text));
+            let attribute = self.known(self.names.attribute(text));
+            return attribute.map_or(Bound::Number(Num::ZERO), Bound::Attribute);
         }
         Bound::Number(bound.constant(self.names.tick_rate).unwrap_or_else(|error| {
             self.report.error(format!("a bound is a number or an attribute's name: {error}"));

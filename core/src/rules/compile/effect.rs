@@ -131,10 +131,11 @@ impl Compiler<'_> {
             }
             let gate = c.gate(modifier, into);
             let place = if held { Place::Held } else { Place::Effect };
+            let attribute = c.at("attribute", |c| c.known(c.names.attribute(&modifier.attribute)));
             let compiled = Modifier {
-                attribute: c.at("attribute", |c| c.attribute_id(&modifier.attribute)),
+                attribute: attribute.unwrap_or_default(),
                 op: modifier.op,
-                channel: modifier.channel,
+                channel: modifier.channel.min(MAX_CHANNEL),
                 gate,
                 magnitude: c.perhaps(gate != 0, |c| {
                     c.required_formula("magnitude", &modifier.magnitude, place)
@@ -142,7 +143,8 @@ impl Compiler<'_> {
                 listed,
             };
             listed += 1;
-            if held { &mut into.held } else { &mut into.executed }.push(compiled);
+            if held { &mut into.held } else { &mut into.executed }
+                .extend(attribute.map(|_| compiled));
         });
     }
 

@@ -34,9 +34,13 @@ pub(super) fn tables(definitions: &Definitions, registry: Registry) -> Result<Ta
         Compiler::new(&names, &extensions, &mut report).everything(definitions, &mut tables);
         (tables.names, tables.extensions) = (names, extensions);
     }
+    // Loops and multipliers need only attributes, for which no stand-in is kept.
+    if !report.is_full() {
+        dependency::link(definitions, &mut tables, &mut report);
+        traps::summed_reductions(&tables, &mut report);
+    }
     // What follows relies on every id being real.
     if !report.has_errors() {
-        dependency::link(definitions, &mut tables, &mut report);
         traps::check(&tables, &mut report);
     }
     tables.warnings = report.finish()?;

@@ -19,9 +19,6 @@ pub(super) fn check(tables: &Tables, report: &mut Report) {
         );
         at(report, ["game", "capacity"]).error(message).past_limit = true;
     }
-    if tables.multiply == Multiply::Sum {
-        summed_reductions(tables, report);
-    }
     for (effect, name) in tables.effects.iter().zip(tables.names.effects.iter()) {
         for modifier in
             effect.held.iter().filter(|held| tables.attributes[held.attribute.index()].is_meta())
@@ -68,7 +65,10 @@ fn at_modifier<'r>(report: &'r mut Report, effect: &str, modifier: &Modifier) ->
 }
 
 /// Warns where several multipliers below 1 can be held together, since their offsets add up.
-fn summed_reductions(tables: &Tables, report: &mut Report) {
+pub(super) fn summed_reductions(tables: &Tables, report: &mut Report) {
+    if tables.multiply != Multiply::Sum {
+        return;
+    }
     let mut reductions = BTreeMap::<_, Vec<_>>::new();
     for (effect, name) in tables.effects.iter().zip(tables.names.effects.iter()) {
         for modifier in &effect.held {
