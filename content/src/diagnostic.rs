@@ -121,23 +121,27 @@ impl fmt::Display for Diagnostic {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let level = if self.severity == Severity::Error { Level::ERROR } else { Level::WARNING };
         let mut group = Group::with_title(level.primary_title(&self.message));
-        if let Some(file) = &self.file {
-            let origin = Origin::path(one_line(file));
-            group = group.element(match self.position() {
-                Some((line, column)) => origin.line(line).char_column(column),
-                None => origin,
-            });
-        }
+        let file = self.file.as_deref().map(one_line);
         if let Some(Excerpt { line, source, marked, .. }) = self.excerpt.as_deref() {
             let mark = AnnotationKind::Primary.span(marked.clone());
-            group = group.element(Snippet::source(source).line_start(*line).annotation(mark));
+            let snippet = Snippet::source(source).path(file).line_start(*line);
+            group = group.element(snippet.annotation(mark));
+        } else if let Some(file) = file {
+            group = group.element(Origin::path(file));
         }
         group = group.elements(self.notes.iter().map(|note| Level::NOTE.message(note)));
         if let Some(suggestion) = &self.suggestion {
             let help = format!("did you mean `{}`?", one_line(suggestion));
             group = group.element(Level::HELP.message(help));
         }
-        f.write_str(&Renderer::plain().render(&[group]))
+        let mut text = Renderer::plain().render(&[group]);
+        // The renderer counts columns in what it was given, which is only part of a long line.
+        if let Some(Excerpt { line, column, source, marked }) = self.excerpt.as_deref() {
+            let counted = source[..marked.start].chars().count() + 1;
+            text =
+                text.replacen(&format!(":{line}:{counted}\n"), &format!(":{line}:{column}\n"), 1);
+        }
+        f.write_str(&text)
     }
 }
 

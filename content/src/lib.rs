@@ -29,6 +29,8 @@ mod table;
 pub use check::{Checked, Scenario};
 pub use diagnostic::{Diagnostic, Diagnostics};
 pub use files::{Files, ReadError, read};
-pub use load::{Authored, Keys, NoKeys, build, has_table, load, load_rules, load_rules_with};
+pub use load::{
+    Authored, Keys, NoKeys, build, has_table, load, load_rules, load_rules_with, load_with,
+};
 pub use scenario::Stage;
 pub use schema::schema;

@@ -40,7 +40,17 @@ pub struct NoKeys {}
 
 /// Compiles a game's content; this is its [`Simulation::load`]. Scenarios are not looked at.
 pub fn load<G: Authored>(content: &Content) -> Result<G::Rules, Diagnostics> {
-    Loaded::new(content, G::compile).into_rules()
+    load_with(content, G::compile)
+}
+
+/// Compiles content that has tables `T` of its own, for a program that is not a [`Simulation`].
+/// `compile` does what [`Authored::compile`] does.
+pub fn load_with<T: Keys, R>(
+    content: &Content,
+    compile: impl FnOnce(RulesBuilder, T, &mut Vec<Problem>) -> Option<R>,
+) -> Result<R, Diagnostics> {
+    let Loaded { rules, diagnostics, .. } = Loaded::new(content, compile);
+    rules.filter(|_| !diagnostics.has_errors()).ok_or(diagnostics)
 }
 
 /// Compiles content that has only Hitstop's own tables and needs no Rust.
@@ -57,7 +67,7 @@ pub fn load_rules_with(
         extend(&mut builder);
         build(builder, problems)
     };
-    Loaded::new(content, compile).into_rules()
+    load_with(content, compile)
 }
 
 /// Builds the rules, and appends their errors and warnings to `problems`.
@@ -109,9 +119,5 @@ impl<'a, R> Loaded<'a, R> {
             diagnostics.push(Diagnostic::error("the game refused this content and gave no cause"));
         }
         Self { document, rules, diagnostics }
-    }
-
-    fn into_rules(self) -> Result<R, Diagnostics> {
-        self.rules.filter(|_| !self.diagnostics.has_errors()).ok_or(self.diagnostics)
     }
 }

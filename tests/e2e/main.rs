@@ -1,6 +1,8 @@
 //! The command line, run as a user runs it.
 
 mod cli;
+mod content;
+mod dungeon;
 #[path = "../../examples/dungeon/game.rs"]
 mod dungeon_game;
 mod harness;

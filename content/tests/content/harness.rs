@@ -1,4 +1,5 @@
-use hitstop_content::{Diagnostic, Diagnostics, Files, load_rules};
+use hitstop_content::arena::Arena;
+use hitstop_content::{Checked, Diagnostic, Diagnostics, Files, load_rules};
 use hitstop_core::{Content, Digest};
 
 /// What most tests' content refers to.
@@ -17,6 +18,11 @@ attributes = ["Vitals"]
 /// `text` as `a.toml`, beside the basics.
 pub(crate) fn content(text: &str) -> Content {
     Content::new().with_file("basics.toml", BASICS).with_file("a.toml", text)
+}
+
+/// Every error and warning of `text`, beside the basics.
+pub(crate) fn check(text: &str) -> Diagnostics {
+    Checked::<Arena>::new(&content(text)).diagnostics().clone()
 }
 
 /// Each as `file:line:column: message`, then any suggestion.

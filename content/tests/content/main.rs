@@ -1,7 +1,11 @@
 //! Content, from bytes to rules and scenarios.
 
+mod arena;
 mod errors;
 mod files;
 mod harness;
 mod limits;
+mod own_tables;
+mod scenarios;
 mod tables;
+mod traps;
