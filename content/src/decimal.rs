@@ -1,7 +1,7 @@
 //! Decimal text, which never passes through a float.
 
-/// Past this, a number is out of range or rounds to 0 whatever its digits.
-const MAX_EXPONENT: i64 = 400;
+/// Far past what a `Num` holds, and small enough that a few bytes cannot stand for many.
+const MAX_EXPONENT: u64 = 50;
 
 /// Rewrites a number such as `+1.5e3` as sign, digits and point alone. `None` if it is no number.
 pub(crate) fn plain(text: &str) -> Option<String> {
@@ -10,7 +10,7 @@ pub(crate) fn plain(text: &str) -> Option<String> {
         None => ("", text.strip_prefix('+').unwrap_or(text)),
     };
     let (mantissa, exponent) = text.split_once(['e', 'E']).unwrap_or((text, "0"));
-    let exponent = exponent.parse::<i64>().ok()?.clamp(-MAX_EXPONENT, MAX_EXPONENT);
+    let exponent = exponent.parse::<i64>().ok().filter(|e| e.unsigned_abs() <= MAX_EXPONENT)?;
     let (whole, fraction) = mantissa.split_once('.').unwrap_or((mantissa, ""));
     let digits = format!("{whole}{fraction}");
     if digits.is_empty() || !digits.bytes().all(|byte| byte.is_ascii_digit()) {

@@ -22,11 +22,6 @@ impl Console {
         Self { json, failed: OnceLock::new() }
     }
 
-    /// Whether `--json` was given.
-    pub(super) fn is_json(&self) -> bool {
-        self.json
-    }
-
     /// Prints a result: `object` as one line with `--json`, and otherwise `text`.
     pub(super) fn result(&self, object: &impl Serialize, text: impl Display) {
         if self.json { self.json(object) } else { self.text(text) }

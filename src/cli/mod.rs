@@ -2,8 +2,6 @@
 //!
 //! Exit 0 means that all is well, 1 is a finding, and 2 means that the command could not run.
 
-#![allow(dead_code, unused_imports, reason = "not every command has landed")]
-
 mod console;
 mod content;
 mod failure;

@@ -25,6 +25,12 @@ fn every_conformance_case_passes() {
 }
 
 #[test]
+fn content_that_names_no_players_can_be_fuzzed() {
+    let arguments = ["fuzz", "--content", &case("modifiers"), "--runs", "2", "--run-frames", "200"];
+    Sandbox::new().run(&arguments).exits(0);
+}
+
+#[test]
 fn a_wrong_expectation_exits_1_and_shows_the_values() {
     let sandbox = Sandbox::new();
     let text = fs::read_to_string(case("modifiers")).unwrap();
@@ -47,7 +53,9 @@ fn the_starter_passes_check_test_and_fuzz_and_is_never_overwritten() {
     sandbox.run(&["new", "games/duel"]).exits(0);
     sandbox.run(&["check", "games/duel"]).exits(0).prints("0 errors, 0 warnings");
     sandbox.run(&["test", "games/duel"]).exits(0).prints("2 passed");
-    sandbox.run(&["fuzz", "--content", "games/duel", "--runs", "2"]).exits(0);
+    sandbox
+        .run(&["fuzz", "--content", "games/duel", "--runs", "2", "--run-frames", "400"])
+        .exits(0);
 
     sandbox.write("games/duel/game.toml", "mine");
     sandbox.run(&["new", "games/duel"]).exits(2).complains("not empty");

@@ -1,7 +1,5 @@
 //! Runs `hitstop` in a scratch folder.
 
-#![allow(dead_code, reason = "not every command has landed")]
-
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};

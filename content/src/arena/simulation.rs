@@ -154,7 +154,10 @@ impl<G: ArenaGame> Simulation for Arena<G> {
     }
 
     fn describe(&self, event: &Event) -> EventView {
-        self.world.describe(event)
+        let mut view = self.world.describe(event);
+        // A sandbox applies effects as no game would, so its faults say nothing of the content.
+        view.fault &= !self.rules.0.is_sandbox;
+        view
     }
 
     fn describe_input(&self, input: u64) -> String {

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use hitstop_core::{Problem, Segment};
+use hitstop_core::{Problem, Segment, Severity};
 
 use super::{Document, Node, Span, Value, find};
 use crate::{Diagnostic, Diagnostics};
@@ -21,6 +21,9 @@ struct Reached<'n> {
 impl Document<'_> {
     /// Reports problems whose paths start at `from`, except those that earlier errors caused.
     pub(crate) fn report(&self, from: &Node, problems: &[Problem], diagnostics: &mut Diagnostics) {
+        if problems.is_empty() || diagnostics.is_full(Severity::Error) {
+            return;
+        }
         let mut lost = self.lost_text.clone();
         if diagnostics.has_errors() {
             dropped_names(&self.root, 0, &mut lost);
@@ -28,7 +31,9 @@ impl Document<'_> {
         for problem in problems.iter().take(MAX_PROBLEMS) {
             let reached = reach(from, &problem.path);
             let follows = match unknown_name(problem) {
-                Some(name) => mentions(&lost, &name.to_lowercase()),
+                Some(name) => {
+                    lost.len() > MAX_SEARCHED_BYTES || mentions(&lost, &name.to_lowercase())
+                }
                 None => reached.damaged && problem.span.is_none(),
             };
             if !follows && !diagnostics.is_full(problem.severity) {
@@ -68,6 +73,8 @@ impl Document<'_> {
 
 /// Each one may search the lost text, so a flood of them is cut short.
 const MAX_PROBLEMS: usize = 2_000;
+/// With more text lost than this, any unknown name may be in it.
+const MAX_SEARCHED_BYTES: usize = 256 << 10;
 
 fn reach<'n>(from: &'n Node, path: &[Segment]) -> Reached<'n> {
     let mut reached = Reached { node: from, key: None, whole: true, damaged: false };

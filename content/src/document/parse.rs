@@ -130,7 +130,7 @@ fn convert(file: usize, value: Spanned<DeValue<'_>>, depth: usize) -> Result<Nod
         DeValue::Integer(digits) => i64::from_str_radix(digits.as_str(), digits.radix())
             .map_or(Value::Unusable("a number that is out of range"), Value::Integer),
         DeValue::Float(digits) => decimal::plain(digits.as_str())
-            .map_or(Value::Unusable("a number that is not finite"), Value::Decimal),
+            .map_or(Value::Unusable("a number that is out of range"), Value::Decimal),
         DeValue::Boolean(flag) => Value::Flag(flag),
         DeValue::Datetime(_) => Value::Unusable("a date or a time of day"),
         DeValue::Array(items) => Value::List(

@@ -75,6 +75,10 @@ impl<'a> Reader<'a> {
             if entry.node.is_dropped() || known.contains(&entry.key(key)) {
                 continue;
             }
+            if self.diagnostics.borrow().is_full(Severity::Error) {
+                entry.node.drop_out();
+                continue;
+            }
             let meant = nearest(key, known.iter().copied());
             let mut error = Diagnostic::error(format_args!("unknown key `{key}`")).suggest(meant);
             if meant.is_none() && !known.is_empty() {
@@ -150,7 +154,8 @@ impl<'r, 'a> At<'r, 'a> {
     }
 
     fn attempt<T>(self, read: impl FnOnce(Self) -> Result<T, Mistake>) -> Result<T, Mistake> {
-        self.reader.reads.set(self.reader.reads.get() + 1);
+        let copied = if let Value::Text(text) = &self.node.value { text.len() } else { 0 };
+        self.reader.reads.set(self.reader.reads.get() + 1 + copied / 256);
         read(self).map_err(|mistake| self.reader.blame(mistake, self.node, &self.node.span))
     }
 

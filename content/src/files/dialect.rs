@@ -32,6 +32,10 @@ pub(super) fn tidy(source: &Source<'_>, diagnostics: &mut Diagnostics) -> String
         return source.text.into();
     }
 
+    // A no-break space or a line break inside a name looks like a space, and is meant as one.
+    for cell in rows.iter_mut().flatten().filter(|cell| cell.text.contains(char::is_whitespace)) {
+        cell.text = cell.text.replace(char::is_whitespace, " ").into();
+    }
     let header = rows[0].clone();
     rows.retain(|row| row[0].bytes == header[0].bytes || !same_cells(row, &header));
     let mark = decimal_mark(&rows, delimiter);
@@ -149,8 +153,8 @@ fn write(source: &Source<'_>, rows: &[Row<'_>]) -> String {
 }
 
 fn quote(text: &str) -> Cow<'_, str> {
-    if text.contains([',', '"', '\n']) {
-        format!("\"{}\"", text.replace('"', "\"\"").replace('\n', " ")).into()
+    if text.contains([',', '"']) {
+        format!("\"{}\"", text.replace('"', "\"\"")).into()
     } else {
         text.into()
     }

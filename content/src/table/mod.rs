@@ -31,6 +31,12 @@ pub(crate) fn parse(
             Table::new()
         }
     };
+    let is_empty =
+        |entry: &Entry| matches!(&entry.node.value, Value::Table(rows) if rows.is_empty());
+    if !sheet.damaged && table.values().all(is_empty) {
+        let warning = Diagnostic::new(Severity::Warning, "this table has no rows with numbers");
+        sheet.diagnostics.push(warning.in_file(source.name));
+    }
     Ok(Parsed { table, lost_text: if sheet.damaged { source.text.into() } else { String::new() } })
 }
 

@@ -82,7 +82,7 @@ fn a_mistake_is_reported_once_and_causes_no_others() {
         ("curve.a.keys = [[1, 'x']]", "1:21", "decimal number"),
         ("attributes.S.X = 3e9", "1:18", "out of range"),
         ("attributes.S.X = 99999999999999999999", "1:18", "out of range"),
-        ("attributes.S.X = nan", "1:18", "not finite"),
+        ("attributes.S.X = nan", "1:18", "out of range"),
         ("effect.a.duration = 00:00:10", "1:21", "a date or a time of day"),
         ("effect.a.condition = '''\n1 +\n  é'''", "3:3", "unknown name `é`"),
         ("effect.a.condition = \"1 +\\u0020?\"", "1:22", "means nothing"),

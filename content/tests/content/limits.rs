@@ -1,7 +1,7 @@
 //! Content that is too large, and content that is noise.
 
-use hitstop_content::{Files, load_rules};
-use hitstop_core::{BuildError, Content};
+use hitstop_content::{Diagnostic, Files, load_rules};
+use hitstop_core::{BuildError, Content, Severity};
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 
@@ -89,7 +89,8 @@ proptest! {
             files.add(name, bytes);
         }
         let errors = files.report(load_rules(files.draft().unwrap()).err().as_ref());
-        prop_assert!(errors.iter().all(|error| error.position().is_some()), "{errors}");
+        let placed = |one: &Diagnostic| one.position().is_some() || one.severity() == Severity::Warning;
+        prop_assert!(errors.iter().all(placed), "{errors}");
         prop_assert_eq!(errors.to_string().matches("-->").count(), errors.iter().len());
     }
 }

@@ -1,7 +1,8 @@
 //! Curve tables and data tables.
 
-use hitstop_content::Diagnostics;
-use hitstop_core::Digest;
+use hitstop_content::arena::Arena;
+use hitstop_content::{Checked, Diagnostics};
+use hitstop_core::{Content, Digest};
 
 use crate::files::savings;
 use crate::harness::{assert_reports, id_of};
@@ -53,7 +54,7 @@ fn a_data_table_means_the_same_in_every_dialect() {
         ROWS,
         &[
             "Name,Damage,Cost,Heavy\nLong Sword,12.5,1200,1\nDagger,4,,0\n",
-            "Weapons\nName;About;DAMAGE;cost;Heavy\nlong sword;2 hands, slow;12,5;1 200;TRUE\nDagger;;4;;False\n",
+            "Weapons\nName;About;DAMAGE;cost;Heavy\nlong\u{a0}sword;2 hands, slow;12,5;1 200;TRUE\nDagger;;4;;False\n",
             "Exported,today\nItem,Damage,Cost,Heavy\nLong Sword,12.50,\"1,200\",1\nDagger,4,,0\n",
         ],
     );
@@ -102,6 +103,16 @@ fn what_could_be_misread_is_refused_at_its_cell() {
         ("Name X\nA 1", "1:1", "levels or column names"),
     ] {
         assert_reports(&table(text).unwrap_err(), &[(&format!("t.csv:{place}"), cause)]);
+    }
+}
+
+#[test]
+fn a_table_that_gives_nothing_is_a_warning() {
+    for text in ["", "Name,1,2", "Name,Notes\nAxe,heavy"] {
+        let content = Content::new().with_file("t.csv", text);
+        let checked = Checked::<Arena>::new(&content);
+        assert_reports(checked.diagnostics(), &[("t.csv", "no rows with numbers")]);
+        assert!(checked.rules().is_some());
     }
 }
 
