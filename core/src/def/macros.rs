@@ -5,6 +5,7 @@
 ///
 /// Each key starts with its kind: `val` (with an optional default), `opt`, `list`, `set` (a list
 /// whose order means nothing) or `map` (by name). `short` names a key that can stand for the table.
+/// A key that is a Rust keyword is declared raw: `r#type` reads `type`.
 ///
 /// ```
 /// hitstop_core::definition! {
@@ -14,9 +15,12 @@
 ///         val reach: hitstop_core::Num = 80,
 ///         /// What it applies.
 ///         list effects: String,
+///         /// What sort it is.
+///         val r#type: String,
 ///     }
 /// }
 /// assert_eq!(Weapon::new().effects(["bleed"]).reach, 80.into());
+/// assert_eq!(serde_json::from_str::<Weapon>(r#"{ "type": "axe" }"#).unwrap().r#type, "axe");
 /// ```
 #[macro_export]
 macro_rules! definition {
@@ -54,7 +58,7 @@ macro_rules! definition {
             fn write(&self, out: &mut $crate::def::Fingerprint) {
                 let default = Self::default();
                 out.table(|out| {
-                    $($crate::definition!(@meaning $kind out, stringify!($key), &self.$key, &default.$key);)*
+                    $($crate::definition!(@meaning $kind out, $crate::def::support::key(stringify!($key)), &self.$key, &default.$key);)*
                 });
             }
         }
@@ -64,15 +68,17 @@ macro_rules! definition {
 
             impl support::Table for $name {
                 const NAME: &'static str = stringify!($name);
-                const KEYS: &'static [&'static str] = &[$(stringify!($key)),*];
-                $(const SHORT: Option<&'static str> = Some(stringify!($short));)?
+                const KEYS: &'static [&'static str] = &[$(support::key(stringify!($key))),*];
+                $(const SHORT: Option<&'static str> = Some(support::key(stringify!($short)));)?
 
                 fn read<'de, D>(&mut self, key: &str, value: D) -> Result<(), D::Error>
                 where
                     D: serde::Deserializer<'de>,
                 {
                     match key {
-                        $(stringify!($key) => self.$key = $crate::definition!(@read $kind value),)*
+                        $(_ if key == support::key(stringify!($key)) => {
+                            self.$key = $crate::definition!(@read $kind value);
+                        })*
                         _ => return Err(serde::de::Error::unknown_field(key, Self::KEYS)),
                     }
                     Ok(())

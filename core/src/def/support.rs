@@ -15,6 +15,14 @@ pub trait Table: Default {
     fn read<'de, D: Deserializer<'de>>(&mut self, key: &str, value: D) -> Result<(), D::Error>;
 }
 
+/// A field's name as content spells it, without the mark of a raw identifier.
+pub const fn key(field: &'static str) -> &'static str {
+    match field.as_bytes() {
+        [b'r', b'#', ..] => field.split_at(2).1,
+        _ => field,
+    }
+}
+
 pub fn convert<T>(value: impl Into<T>) -> T {
     value.into()
 }
