@@ -1,0 +1,81 @@
+//! Where a body's boxes are on the stage.
+
+use hitstop_core::view::Rect;
+use hitstop_core::{Num, Vec2};
+
+use crate::def::{Area, TimedArea};
+use crate::kit::{Character, Hit, Move, covers};
+use crate::state::BodyState;
+
+/// A body with the definitions that give it shape.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Pose<'a> {
+    pub(crate) character: &'a Character,
+    pub(crate) body: &'a BodyState,
+}
+
+impl<'a> Pose<'a> {
+    pub(crate) fn current_move(self) -> Option<&'a Move> {
+        self.character.numbered(self.body.move_number)
+    }
+
+    /// The box of its stance.
+    pub(crate) fn frame_box(self) -> Rect {
+        let (def, half, at) = (&self.character.def, self.character.half_width, self.body.position);
+        let height = if self.body.crouching != 0 { def.crouch_height } else { def.height };
+        Rect { min: Vec2 { x: at.x - half, y: at.y }, max: at + Vec2 { x: half, y: height } }
+    }
+
+    pub(crate) fn pushbox(self) -> Rect {
+        let own = self.current_move().and_then(|now| self.timed(&now.def.pushboxes).next());
+        own.unwrap_or_else(|| self.frame_box())
+    }
+
+    pub(crate) fn hurtboxes(self) -> impl Iterator<Item = Rect> {
+        let areas = self.current_move().map_or(&[][..], |now| &now.def.hurtboxes);
+        let mut own = self.timed(areas).peekable();
+        own.peek().is_none().then(|| self.frame_box()).into_iter().chain(own)
+    }
+
+    /// The hits that are active and not spent, each with its place in the move.
+    pub(crate) fn attacks(self) -> impl Iterator<Item = (usize, &'a Hit, Rect)> {
+        let body = self.body;
+        let hits = self.current_move().map_or(&[][..], |now| &now.hits);
+        (hits.iter().enumerate())
+            .filter(move |(place, hit)| {
+                covers(Some(hit.frames), body.frame) && body.spent_hits >> place & 1 == 0
+            })
+            .map(move |(index, hit)| (index, hit, place(&hit.area, body.position, body.facing)))
+    }
+
+    /// The middle of where a box meets the first hurtbox that it touches.
+    pub(crate) fn touched_by(self, attack: Rect) -> Option<Vec2> {
+        self.hurtboxes().find_map(|hurtbox| meeting(hurtbox, attack))
+    }
+
+    fn timed(self, areas: &'a [TimedArea]) -> impl Iterator<Item = Rect> {
+        let body = self.body;
+        areas.iter().filter(move |area| covers(area.frames, body.frame)).map(move |area| {
+            let TimedArea { x, y, width, height, .. } = *area;
+            place(&Area { x, y, width, height }, body.position, body.facing)
+        })
+    }
+}
+
+pub(crate) fn place(area: &Area, origin: Vec2, facing: i8) -> Rect {
+    let (rear, front) = (area.x, area.x + area.width);
+    let (left, right) = if facing < 0 { (-front, -rear) } else { (rear, front) };
+    Rect {
+        min: origin + Vec2 { x: left, y: area.y },
+        max: origin + Vec2 { x: right, y: area.y + area.height },
+    }
+}
+
+/// The middle of what two boxes share. Boxes that only touch share nothing.
+pub(crate) fn meeting(a: Rect, b: Rect) -> Option<Vec2> {
+    let min = Vec2 { x: a.min.x.max(b.min.x), y: a.min.y.max(b.min.y) };
+    let max = Vec2 { x: a.max.x.min(b.max.x), y: a.max.y.min(b.max.y) };
+    (min.x < max.x && min.y < max.y).then(|| (min + max) * HALF)
+}
+
+pub(crate) const HALF: Num = Num::ratio(1, 2);
