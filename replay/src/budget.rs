@@ -2,41 +2,81 @@
 
 use crate::Refusal;
 
-/// What a match may average a frame, for as long as it lasts.
+/// What a match may average a frame.
 const UNITS_PER_FRAME: u64 = 500;
 /// How far a busy stretch may run ahead of that average.
-const RESERVE_UNITS: u64 = 8_000_000;
+const RESERVE_UNITS: u64 = 2_000_000;
+/// What a whole replay may take.
+const TOTAL_UNITS: u64 = 500_000_000;
 /// Saving, encoding and hashing this much state takes about as long as a unit of the game's work.
-const STATE_BYTES_PER_UNIT: usize = 64;
+const STATE_BYTES_PER_UNIT: usize = 16;
 
-/// A token bucket. Quiet frames cannot save up more than the reserve, so content that is made to
-/// be slow is refused soon after it turns slow, however long the replay is.
+/// A token bucket and a total. Quiet frames cannot save up more than the reserve, so content that
+/// is made to be slow is refused soon after it turns slow, however long the replay is.
 #[derive(Clone, Debug)]
 pub(crate) struct Budget {
-    /// `None` if there is no limit.
-    units: Option<u64>,
+    limited: bool,
+    reserve: u64,
+    total: u64,
 }
 
 impl Budget {
-    pub(crate) const LIMITED: Self = Self { units: Some(RESERVE_UNITS) };
-    pub(crate) const UNLIMITED: Self = Self { units: None };
+    pub(crate) const fn new(unlimited: bool) -> Self {
+        Self { limited: !unlimited, reserve: RESERVE_UNITS, total: TOTAL_UNITS }
+    }
 
     /// Pays for one frame.
     #[inline]
     pub(crate) fn spend(&mut self, work: u64, state_bytes: usize) -> Result<(), Refusal> {
-        let Some(units) = &mut self.units else { return Ok(()) };
         let cost = work.saturating_add((state_bytes / STATE_BYTES_PER_UNIT) as u64);
-        let left = (*units + UNITS_PER_FRAME).checked_sub(cost).ok_or_else(exhausted)?;
-        *units = left.min(RESERVE_UNITS);
+        match ((self.reserve + UNITS_PER_FRAME).checked_sub(cost), self.total.checked_sub(cost)) {
+            (Some(left), Some(total)) => {
+                (self.reserve, self.total) = (left.min(RESERVE_UNITS), total)
+            }
+            _ if self.limited => return Err(exhausted()),
+            _ => {}
+        }
         Ok(())
+    }
+
+    /// Starts the total again, so that playing the same frames over and over does not use it up.
+    pub(crate) fn renew(&mut self) {
+        self.total = TOTAL_UNITS;
     }
 }
 
 #[cold]
 fn exhausted() -> Refusal {
     Refusal::unsupported(format!(
-        "playing it is past the limit on work, of {UNITS_PER_FRAME} units a frame with \
-         {RESERVE_UNITS} in reserve; lift it for a file that you trust with `--trusted` or \
+        "playing it is past the limit on work ({UNITS_PER_FRAME} units a frame, {RESERVE_UNITS} in \
+         reserve, {TOTAL_UNITS} in all); for a file that you trust, lift it with `--trusted` or \
          `with_unlimited_work`"
     ))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// How many frames of this cost are paid for.
+    fn frames(budget: &mut Budget, work: u64, state_bytes: usize) -> usize {
+        (0..).take_while(|_| budget.spend(work, state_bytes).is_ok()).count()
+    }
+
+    #[test]
+    fn quiet_frames_save_up_no_more_than_the_reserve() {
+        let mut budget = Budget::new(false);
+        (0..100_000).for_each(|_| budget.spend(1, 0).unwrap());
+        assert_eq!(frames(&mut budget, 10_500, 0), 200);
+    }
+
+    #[test]
+    fn a_large_state_is_work_too() {
+        assert_eq!(frames(&mut Budget::new(false), 500, 16_000), 2000);
+    }
+
+    #[test]
+    fn staying_just_within_the_average_ends_at_the_total() {
+        assert_eq!(frames(&mut Budget::new(false), 500, 0), 1_000_000);
+    }
 }

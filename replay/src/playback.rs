@@ -54,14 +54,14 @@ impl<G: Simulation> Playback<G> {
             start: game.snapshot(),
             game,
             checkpoints: VecDeque::new(),
-            budget: Budget::LIMITED,
+            budget: Budget::new(false),
         })
     }
 
     /// Lifts the limit on work, for a file that is trusted.
     #[must_use]
     pub fn with_unlimited_work(mut self, unlimited: bool) -> Self {
-        self.budget = if unlimited { Budget::UNLIMITED } else { Budget::LIMITED };
+        self.budget = Budget::new(unlimited);
         self
     }
 
@@ -92,6 +92,7 @@ impl<G: Simulation> Playback<G> {
         if target == self.position {
             return Ok(());
         }
+        self.budget.renew();
         self.jump_near(target.saturating_sub(1));
         while self.position < target {
             self.leave_checkpoint(target);

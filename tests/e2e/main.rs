@@ -8,3 +8,4 @@ mod dungeon_game;
 mod harness;
 mod net;
 mod replay;
+mod replay_games;

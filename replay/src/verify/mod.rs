@@ -34,7 +34,7 @@ pub struct VerifyOptions<G: Simulation> {
 impl<G: Simulation> VerifyOptions<G> {
     /// Accepts whatever rules a replay holds, within the limit on work.
     pub fn new() -> Self {
-        Self { pinned: None, budget: Budget::LIMITED, cache: Arc::new(RulesCache::new()) }
+        Self { pinned: None, budget: Budget::new(false), cache: Arc::new(RulesCache::new()) }
     }
 
     /// Pins the rules: a replay with another [rules id](Simulation::rules_id) is
@@ -46,7 +46,7 @@ impl<G: Simulation> VerifyOptions<G> {
 
     /// Lifts the limit on work, for files that are trusted.
     pub fn with_unlimited_work(mut self, unlimited: bool) -> Self {
-        self.budget = if unlimited { Budget::UNLIMITED } else { Budget::LIMITED };
+        self.budget = Budget::new(unlimited);
         self
     }
 
