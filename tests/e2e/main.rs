@@ -1,5 +1,6 @@
 //! The command line, run as a user runs it.
 
+mod abilities;
 mod cli;
 mod content;
 mod dungeon;
