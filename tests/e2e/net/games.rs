@@ -1,6 +1,7 @@
 //! Sessions on the real games, in simulated time.
 
 use hitstop::content::arena::Arena;
+use hitstop::fighter::Fighter;
 use hitstop::rollback::{SessionEnd, SyncTestError, sync_test};
 use hitstop::{Player, Setup, Simulation, SimulationExt};
 
@@ -15,6 +16,11 @@ fn table<G: Simulation>() -> Table<G> {
 }
 
 #[test]
+fn the_fighter_agrees_over_any_link() {
+    soak(soak_count(4), table::<Fighter>);
+}
+
+#[test]
 fn the_arena_agrees_over_any_link() {
     soak(soak_count(4), table::<Arena>);
 }
@@ -26,7 +32,8 @@ fn the_dungeons_four_players_agree_over_any_link() {
 
 #[test]
 fn any_schedule_of_wrong_predictions_ends_on_the_straight_runs_hashes() {
-    assert_any_schedule_is_sound(4, table::<Dungeon>);
+    assert_any_schedule_is_sound(4, table::<Fighter>);
+    assert_any_schedule_is_sound(3, table::<Dungeon>);
 }
 
 #[test]
@@ -42,6 +49,7 @@ fn the_dungeon_runs_at_full_speed_in_lockstep() {
 fn a_flipped_bit_is_named_on_both_machines() {
     for window in [8, 0] {
         for frame in [0, 89] {
+            assert_flip_is_named::<Fighter>(window, frame);
             assert_flip_is_named::<Dungeon>(window, frame);
         }
     }
@@ -64,11 +72,11 @@ fn assert_flip_is_named<G: Simulation>(window: u32, frame: u32) {
         assert_eq!((desync.frame, &desync.fields[..]), (Some(frame), &[expected.clone()][..]));
         std::mem::swap(&mut expected.here, &mut expected.there);
     }
-    println!("{}", pair.ends()[0]);
 }
 
 #[test]
 fn the_sync_test_passes_and_catches_an_unsaved_field() {
+    assert_sync_test_tells::<Fighter>();
     assert_sync_test_tells::<Arena>();
     assert_sync_test_tells::<Dungeon>();
 }

@@ -77,11 +77,15 @@ fn silent_socket() -> (UdpSocket, String) {
 fn two_peers_and_a_spectator_write_the_same_replay() {
     let room = Room::new();
     let both = ["--frames", "240", "--secret", "hush", "--json"];
-    let first =
-        room.peer(1, &[&both[..], &["--seed", "7", "--spectators", "--name", "Al"]].concat());
+    let first = room.peer(
+        1,
+        &[&both[..], &["--seed", "7", "--spectators", "--name", "Al", "--characters", "ember"]]
+            .concat(),
+    );
     let watch = ["watch", &room.addresses[0], "-o", "watched.hsr", "--secret", "hush"];
     let spectator = Process::spawn(&room.sandbox, &watch);
-    let second = room.peer(2, &[&both[..], &["--seed", "8", "--delay", "0"]].concat());
+    let second = room
+        .peer(2, &[&both[..], &["--seed", "8", "--delay", "0", "--characters", "briar"]].concat());
     spectator.wait().exits(0).prints("watched.hsr: valid: 240 frames");
     let report = room.verify("p1.hsr");
     for summary in [first, second].map(|peer| peer.wait().exits(0).json().remove(0)) {
@@ -92,8 +96,24 @@ fn two_peers_and_a_spectator_write_the_same_replay() {
         );
     }
     assert_eq!((&report["setup"]["seed"], &report["players"][0]), (&7.into(), &"Al".into()));
+    assert_eq!(report["setup"]["picks"], serde_json::json!(["ember", "briar"]));
     assert_eq!(room.sandbox.read("p1.hsr"), room.sandbox.read("p2.hsr"));
     assert_eq!(room.sandbox.read("p1.hsr"), room.sandbox.read("watched.hsr"));
+}
+
+#[test]
+fn four_players_of_another_game_play_in_lockstep_and_are_watched() {
+    let room = Room::new();
+    room.sandbox.write("four.toml", "[game]\nplayers = ['a', 'a', 'a', 'a']\n[actor.a]");
+    let flags = ["--content", "four.toml", "--frames", "180", "--window", "0", "--spectators"];
+    let first = room.peer(1, &flags);
+    let spectator = Process::spawn(&room.sandbox, &["watch", &room.addresses[0], "-o", "w.hsr"]);
+    for peer in [room.peer(2, &flags), first] {
+        peer.wait().exits(0).prints("180 frames").prints("0 rollbacks");
+    }
+    spectator.wait().exits(0);
+    assert_eq!(room.verify("w.hsr")["players"].as_array().unwrap().len(), 4);
+    assert_eq!(room.sandbox.read("w.hsr"), room.sandbox.read("p2.hsr"));
 }
 
 #[test]
@@ -167,6 +187,7 @@ fn bad_flags_are_refused_before_any_wait() {
     refuse(&taken, &taken, &usual, "cannot listen on 127.0.0.1:");
     refuse(free, "127.0.0.1", &usual, "cannot reach 127.0.0.1: write a host and a port");
     refuse(free, &taken, &["3", "-o", "a.hsr"], "there is no player 3");
+    refuse(free, &taken, &["2", "-o", "a.hsr", "--characters", "nobody"], "nobody");
     refuse(free, &taken, &["0", "-o", "a.hsr"], "--player");
     refuse(free, &taken, &["1", "-o", "a.hsr", "--delay", "127"], "past the limit of 30");
     refuse(free, &taken, &["1", "-o", "missing/a.hsr"], "cannot write missing/a.hsr");
