@@ -55,17 +55,18 @@ pub fn load_with<T: Keys, R>(
 
 /// Compiles content that has only Hitstop's own tables and needs no Rust.
 pub fn load_rules(content: &Content) -> Result<Rules, Diagnostics> {
-    load_rules_with(content, |_| {})
+    load_rules_with(content, |_| {}).map(|(rules, ())| rules)
 }
 
 /// Compiles content that has only Hitstop's own tables, once `extend` has registered its Rust.
-pub fn load_rules_with(
+/// What `extend` returns, such as the keys to the game's data, comes back beside the rules.
+pub fn load_rules_with<T>(
     content: &Content,
-    extend: impl FnOnce(&mut RulesBuilder),
-) -> Result<Rules, Diagnostics> {
+    extend: impl FnOnce(&mut RulesBuilder) -> T,
+) -> Result<(Rules, T), Diagnostics> {
     let compile = |mut builder, _: NoKeys, problems: &mut _| {
-        extend(&mut builder);
-        build(builder, problems)
+        let keys = extend(&mut builder);
+        Some((build(builder, problems)?, keys))
     };
     load_with(content, compile)
 }

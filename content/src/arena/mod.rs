@@ -87,8 +87,6 @@ pub struct Arena<G = Plain> {
     seats: Vec<Seat>,
     round_start_tick: u32,
     endless: bool,
-    /// The last step found the match over, so the world's events are an earlier tick's.
-    rested: bool,
 }
 
 /// A place in the arena, for a player or an enemy.
@@ -160,9 +158,8 @@ impl<G: ArenaGame> Arena<G> {
 
     fn tick(&mut self, inputs: &[u64]) {
         let is_over = self.result().is_some();
-        self.rested = is_over && !self.endless;
-        if self.rested {
-            return;
+        if is_over && !self.endless {
+            return self.world.rest();
         }
         self.world.advance();
         if is_over {

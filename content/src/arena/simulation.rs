@@ -59,7 +59,7 @@ impl<G: ArenaGame> Simulation for Arena<G> {
     fn new(rules: &Self::Rules, setup: &Setup) -> Result<Self, BuildError> {
         let (world, seats) = (World::new(&rules.0.rules, setup.seed), seats(rules, setup)?);
         let (rules, endless) = (rules.clone(), setup.endless);
-        let mut arena = Self { rules, world, seats, round_start_tick: 0, endless, rested: false };
+        let mut arena = Self { rules, world, seats, round_start_tick: 0, endless };
         arena.start_round();
         if arena.world.actors().count() < arena.seats.len() {
             return Err(BuildError::new("`[game.capacity] actors` leaves no room for every seat"));
@@ -107,11 +107,11 @@ impl<G: ArenaGame> Simulation for Arena<G> {
     }
 
     fn events(&self) -> &[Event] {
-        if self.rested { &[] } else { self.world.events() }
+        self.world.events()
     }
 
     fn cues(&self) -> &[Cue] {
-        if self.rested { &[] } else { self.world.cues() }
+        self.world.cues()
     }
 
     fn lasting_cues(&self, out: &mut Vec<Cue>) {
@@ -131,7 +131,7 @@ impl<G: ArenaGame> Simulation for Arena<G> {
     }
 
     fn work(&self) -> u64 {
-        if self.rested { 1 } else { self.world.work() }
+        self.world.work()
     }
 
     fn bot(&self, player: Player, seed: u64) -> Option<Box<dyn Bot<Self>>> {

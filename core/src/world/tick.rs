@@ -28,6 +28,15 @@ impl World {
         }
     }
 
+    /// Stands in for [`advance`](Self::advance) in a step where time stands still, such as once the
+    /// match is over. It empties the events and cues, and leaves the state as it is.
+    ///
+    /// # Panics
+    /// If it is called from an extension.
+    pub fn rest(&mut self) {
+        self.start_afresh();
+    }
+
     /// An actor's own clock: the ticks for which it has not been frozen. 0 if it is not there.
     pub fn clock(&self, actor: ActorId) -> u32 {
         self.live(actor).map_or(0, |actor| actor.now(self.head.tick))

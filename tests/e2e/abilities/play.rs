@@ -14,7 +14,7 @@ pub(super) fn world(text: &str) -> World {
 #[track_caller]
 pub(super) fn world_with(text: &str, extend: impl FnOnce(&mut RulesBuilder)) -> World {
     match load_rules_with(&Content::new().with_file("test.toml", text), extend) {
-        Ok(rules) => World::new(&rules, 1),
+        Ok((rules, ())) => World::new(&rules, 1),
         Err(errors) => panic!("{errors}"),
     }
 }
