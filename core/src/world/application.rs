@@ -219,10 +219,14 @@ impl World {
             let closed_gates = self.closed_gates(effect, spec, slot);
             self.execute_spec(rules, slot, spec, closed_gates);
             None
-        } else if let Some(place) = self.stack_place(effect, spec, slot) {
-            Some(self.reacting(rules, |world| world.join(rules, slot, place, spec))?)
         } else {
-            Some(self.create(rules, effect, spec, slot)?)
+            let outer = self.scratch.cause.replace(spec.source);
+            let serial = match self.stack_place(effect, spec, slot) {
+                Some(place) => self.reacting(rules, |world| world.join(rules, slot, place, spec)),
+                None => self.create(rules, effect, spec, slot),
+            };
+            self.scratch.cause = outer;
+            Some(serial?)
         };
         if let Some(query) = &effect.removes {
             self.remove_all(rules, slot, Which::Tagged(query), None, Some(spec.effect));

@@ -159,6 +159,7 @@ impl World {
                     cue,
                     instance,
                     actor.details_of(instance.serial).unwrap_or(Details::EMPTY),
+                    &mut Tally::unmetered(),
                 )
             })
         });
@@ -180,17 +181,18 @@ impl World {
         cue: &EffectCue,
         instance: &Instance,
         details: &Details,
+        tally: &mut Tally,
     ) -> CueParts {
         let (effect, spec) =
             (&rules.effects[instance.effect.index()], instance.spec(Some(details)));
         let scope: Scope<'_> = self.spec_scope(slot, &spec);
-        let mut tally = Tally::default();
+
         let held = effect
             .held
             .iter()
             .filter(|held| Some(held.attribute) == cue.attribute && instance.counts(held));
         let magnitude = held.fold(Num::ZERO, |sum, held| {
-            let magnitude = self.measure(rules, &scope, &held.magnitude, &mut tally);
+            let magnitude = self.measure(rules, &scope, &held.magnitude, tally);
             sum + stacked(rules, effect, held.op, magnitude, instance.stacks)
         });
         CueParts::of_effect(

@@ -51,6 +51,7 @@ pub(super) struct Tally {
     pub(super) draws: u64,
     divided_by_zero: bool,
     caller_unset: bool,
+    unmetered: bool,
 }
 
 /// The result of [`World::evaluate`].
@@ -112,6 +113,11 @@ impl<'a> Scope<'a> {
 }
 
 impl Tally {
+    /// For looking at the state from outside, which must not depend on how much fuel is left.
+    pub(super) fn unmetered() -> Self {
+        Self { unmetered: true, ..Self::default() }
+    }
+
     fn faults(self) -> impl Iterator<Item = Fault> {
         let divided = self.divided_by_zero.then_some(Fault::DivisionByZero);
         divided.into_iter().chain(self.caller_unset.then_some(Fault::CallerUnset))
@@ -210,7 +216,7 @@ impl World {
         tally.fuel += u64::from(formula.cost);
         match formula.constant() {
             Some(value) => value,
-            None if self.meter.has_fuel_for(tally.fuel) => {
+            None if tally.unmetered || self.meter.has_fuel_for(tally.fuel) => {
                 self.eval(rules, scope, &formula.expr, tally).settle()
             }
             None => Num::ZERO,

@@ -192,7 +192,7 @@ impl World {
         (attribute, op, magnitude): Write,
         context: &Context,
     ) {
-        if self.actors[slot].place(rules, attribute).is_none() || self.burn(slot, 16).is_err() {
+        if self.burn(slot, 16).is_err() || self.actors[slot].place(rules, attribute).is_none() {
             return;
         }
         let drained = match rules.attributes[attribute.index()].hooks {

@@ -26,7 +26,7 @@ impl World {
         let value = self.actors[slot].values[self.actors[slot].place(rules, attribute)?];
         let (mut lines, mut explained) = (Vec::new(), 0);
         let held =
-            self.aggregate(rules, slot, (attribute, value.base), &mut Tally::default(), |term| {
+            self.aggregate(rules, slot, (attribute, value.base), &mut Tally::unmetered(), |term| {
                 match term {
                     Term::Modifier { instance, modifier, magnitude } => {
                         lines.push(self.explain_modifier(instance, modifier, magnitude))

@@ -2,6 +2,7 @@
 
 use super::World;
 use super::actor::Actor;
+use super::eval::Tally;
 use super::reaction::Cause;
 use super::recompute::Part;
 use super::records::Instance;
@@ -171,7 +172,10 @@ impl World {
         }
         self.recompute(rules, slot, &effect.held_attributes, Part::Current, true);
         for cue in &effect.cues {
-            let parts = self.lasting_parts(rules, slot, cue, instance, details);
+            // The modifiers report their own faults, so only the fuel counts here.
+            let mut tally = Tally::default();
+            let parts = self.lasting_parts(rules, slot, cue, instance, details, &mut tally);
+            self.meter.burn(tally.fuel + effect.held.len() as u64);
             self.switch_cue(rules, slot, parts, on);
         }
     }

@@ -39,7 +39,8 @@ impl World {
                     value.base
                 ));
             }
-            let held = self.aggregate(rules, slot, (id, value.base), &mut Tally::default(), |_| {});
+            let held =
+                self.aggregate(rules, slot, (id, value.base), &mut Tally::unmetered(), |_| {});
             let expected = self.finish_current(rules, slot, id, held);
             if value.current != expected {
                 return Err(format!(

@@ -103,7 +103,7 @@ struct Scratch {
     wakings: Vec<signal::Waking>,
     due: Vec<usize>,
     stale: recompute::Stale,
-    /// The source of the execution in progress.
+    /// The source of the application or execution in progress.
     cause: Option<ActorId>,
     /// Storage for the next actors to spawn.
     spare: Vec<Actor>,

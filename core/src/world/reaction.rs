@@ -71,13 +71,22 @@ impl World {
         }
     }
 
+    /// Watchers look last, so that none wakes a script that the same change is about to cancel.
     fn react(&mut self, rules: &Tables, start: usize) {
         _ = self.nested(self.scratch.reactions[start].slot, Nesting::Reaction, |world| {
-            for index in start..world.scratch.reactions.len() {
+            let queued = start..world.scratch.reactions.len();
+            for index in queued.clone() {
                 let reaction = &mut world.scratch.reactions[index];
-                let (slot, cause) =
-                    (reaction.slot, std::mem::replace(&mut reaction.to, Cause::Nothing));
-                world.reacting(rules, |world| world.react_to(rules, slot, &cause));
+                if !matches!(reaction.to, Cause::Change) {
+                    let (slot, cause) =
+                        (reaction.slot, std::mem::replace(&mut reaction.to, Cause::Nothing));
+                    world.reacting(rules, |world| world.react_to(rules, slot, &cause));
+                }
+            }
+            for index in queued {
+                if let Reaction { slot, to: Cause::Change } = world.scratch.reactions[index] {
+                    world.reacting(rules, |world| world.react_to(rules, slot, &Cause::Change));
+                }
             }
         });
         self.scratch.reactions.truncate(start);

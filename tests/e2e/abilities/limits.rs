@@ -70,7 +70,7 @@ fn values_that_a_spent_tick_left_out_of_date_are_right_on_the_next() {
         game.capacity.budget = 10{STATS}
         [effect.slow]
         duration = "infinite"
-        modifiers = [{{ attribute = "Speed", magnitude = -100 }}]
+        modifiers = [{{ attribute = "Speed", magnitude = "-100 * level" }}]
         [effect.dry]
         duration = "infinite"
         removed_when = {{ all = ["State.Wet"] }}
@@ -81,6 +81,8 @@ fn values_that_a_spent_tick_left_out_of_date_are_right_on_the_next() {
     let (slow, dry) = (world.hold("slow", other, other), world.hold("dry", other, other));
     world.start("act", hero, hero).unwrap();
     assert_eq!(world.faults(), [Fault::Budget]);
+    let explained = world.explain(other, world.attribute_id("Speed")).unwrap();
+    assert_eq!(explained.explanation[0], "add -100: slow from hero 2");
     world.remove(slow, None);
     world.add_tag(other, world.tag_id("State.Wet"));
     world.set_base(other, world.attribute_id("X"), 5);
@@ -91,7 +93,7 @@ fn values_that_a_spent_tick_left_out_of_date_are_right_on_the_next() {
 }
 
 #[test]
-fn the_deepest_nesting_fits_a_threads_default_stack() {
+fn the_deepest_nesting_fits_a_stack_of_one_mebibyte() {
     let formula = format!("{}self.X{}", "-(".repeat(30), ")".repeat(30));
     let mut steps = format!(r#"{{ when = "{formula} >= 0", then = [{{ apply = "relay" }}] }}"#);
     for _ in 0..14 {
