@@ -96,6 +96,11 @@ impl Character {
         &self.moves
     }
 
+    /// Its table.
+    pub fn definition(&self) -> &def::Character {
+        &self.def
+    }
+
     pub(crate) fn numbered(&self, number: u16) -> Option<&Move> {
         self.moves.get(usize::from(number).wrapping_sub(1))
     }
