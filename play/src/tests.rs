@@ -1,0 +1,218 @@
+//! The whole program but its window: scripted events go in, and replays come out.
+
+use std::fs::{self, File};
+use std::net::UdpSocket;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use clap::Parser;
+use hitstop::fighter::Fighter;
+use hitstop::replay::{Playback, Replay, Report, verify};
+use macroquad::prelude::KeyCode::{self, *};
+use tempfile::TempDir;
+
+use crate::app::App;
+use crate::flags::Flags;
+use crate::input::Event;
+use crate::recording::Replays;
+use crate::view::PLAYERS;
+
+/// One press of J ends the match.
+pub(crate) const DUEL: &str = r#"
+    fighter = { buttons = ["P"], rounds = 1, outro = 10 }
+    [character.duellist.move.shot]
+    input = "5P"
+    startup = 4
+    damage = 1000
+    hitbox = { x = 0, y = 0, width = 700, height = 160 }"#;
+
+struct Window {
+    app: App,
+    folder: TempDir,
+    now: Duration,
+    picture: Duration,
+}
+
+impl Window {
+    /// `content` is a file's text, or empty for the built-in game.
+    fn open(flags: &str, content: &str, fps: u32) -> Self {
+        let folder = tempfile::tempdir().unwrap();
+        let mut flags =
+            Flags::parse_from(["hitstop-play"].into_iter().chain(flags.split_whitespace()));
+        flags.options.out = folder.path().join("replays");
+        if !content.is_empty() {
+            fs::write(flags.options.content.insert(folder.path().join("game.toml")), content)
+                .unwrap();
+        }
+        let app = App::new(flags.start, flags.options).unwrap();
+        let mut window =
+            Self { app, folder, now: Duration::ZERO, picture: Duration::from_secs(1) / fps };
+        window.send(&[]);
+        window
+    }
+
+    /// One picture.
+    fn send(&mut self, events: &[Event]) {
+        self.now += self.picture;
+        self.app.advance(events, self.now);
+    }
+
+    fn tap(&mut self, keys: &[KeyCode]) {
+        keys.iter().for_each(|&key| self.send(&[Event::Press(key), Event::Release(key)]));
+    }
+
+    fn wait(&mut self, seconds: f32) {
+        let pictures = (seconds / self.picture.as_secs_f32()).round() as u32;
+        (0..pictures).for_each(|_| self.send(&[]));
+    }
+
+    fn save_content(&mut self, text: &str) {
+        fs::write(self.folder.path().join("game.toml"), text).unwrap();
+        self.wait(1.0);
+    }
+
+    /// The oldest first.
+    fn files(&self) -> Vec<PathBuf> {
+        Replays::new(self.folder.path().join("replays")).list().into_iter().rev().collect()
+    }
+
+    /// Leaves the match, and checks that every replay is valid.
+    fn reports(&mut self) -> Vec<Report> {
+        self.tap(&[Escape]);
+        let check = |path| verify::<Fighter>(File::open(path).unwrap()).unwrap();
+        let reports: Vec<_> = self.files().into_iter().map(check).collect();
+        assert!(reports.iter().all(Report::is_valid), "{reports:?}");
+        reports
+    }
+
+    /// The moves that player 1 started in the first match.
+    fn moves(&mut self) -> Vec<String> {
+        self.reports();
+        let replay = Replay::read(File::open(&self.files()[0]).unwrap()).unwrap();
+        let (mut playback, mut moves) = (Playback::<Fighter>::new(replay).unwrap(), Vec::new());
+        while playback.step().unwrap() {
+            moves
+                .extend(playback.game().body(PLAYERS[0]).current_move().map(|it| it.name().into()));
+        }
+        moves.dedup();
+        moves
+    }
+}
+
+#[test]
+fn the_game_keeps_its_speed_at_any_display_rate() {
+    for fps in [5, 30, 60, 144] {
+        let mut window = Window::open("local", DUEL, fps);
+        window.wait(2.0);
+        let frames = window.reports()[0].frames;
+        assert!((120..=121).contains(&frames), "{frames} frames at {fps} pictures a second");
+    }
+}
+
+#[test]
+fn a_motion_within_one_slow_picture_still_comes_out() {
+    use Event::{Press, Release};
+    let mut window = Window::open("local --characters ember,briar", "", 8);
+    window.wait(1.0);
+    window.send(&[Press(S), Press(D), Release(S), Press(R), Release(R), Release(D)]);
+    window.wait(0.25);
+    assert_eq!(window.moves(), ["fireball"]);
+}
+
+#[test]
+fn a_paused_match_runs_one_frame_for_each_step() {
+    let mut window = Window::open("training", DUEL, 60);
+    window.send(&[Event::Press(Space)]);
+    window.wait(1.0);
+    window.send(&[Event::Press(Period), Event::Repeat(Period), Event::Repeat(Period)]);
+    window.wait(1.0);
+    assert_eq!(window.reports()[0].frames, 1 + 3);
+}
+
+#[test]
+fn loading_a_state_starts_a_new_file_from_that_state() {
+    let mut window = Window::open("training", DUEL, 60);
+    window.send(&[Event::Press(D)]);
+    window.wait(0.2);
+    window.tap(&[F6, D, Space, F5, Space]);
+    window.wait(0.5);
+    window.tap(&[F6]);
+    assert_eq!(window.reports().len(), 2, "the first F6 had nothing to load");
+
+    let open =
+        |path| Playback::<Fighter>::new(Replay::read(File::open(path).unwrap()).unwrap()).unwrap();
+    let (mut first, second) = (open(&window.files()[0]), open(&window.files()[1]));
+    assert!(second.replay().header().declared_start);
+    while first.hash() != second.hash() {
+        assert!(first.step().unwrap(), "the second file starts from no state of the first");
+    }
+    assert!((12..20).contains(&first.position()));
+}
+
+#[test]
+fn content_reloads_when_saved_and_an_error_keeps_the_last_good_rules() {
+    let mut window = Window::open("training", DUEL, 30);
+    window.save_content(&DUEL.replace("startup", "start_up"));
+    window.save_content(DUEL);
+    assert_eq!(window.files().len(), 1);
+    window.save_content(&DUEL.replace("1000", "10"));
+    let [before, after] = &window.reports()[..] else { panic!("one new file") };
+    assert!(before.frames > 120, "the match went on through the error");
+    assert_ne!(before.header.as_ref().unwrap().rules_id, after.header.as_ref().unwrap().rules_id);
+}
+
+#[test]
+fn training_keeps_its_speed_under_every_lag() {
+    let mut window = Window::open("training --seed 1", "", 20);
+    window.tap(&[F4; 4]);
+    for _ in 0..3 {
+        window.tap(&[F7]);
+        window.wait(2.0);
+    }
+    let frames: Vec<_> = window.reports().iter().skip(1).map(|report| report.frames).collect();
+    assert!(frames.len() == 3 && frames.iter().all(|&frames| frames > 95), "{frames:?}");
+}
+
+#[test]
+fn two_machines_finish_a_match_with_matching_replays() {
+    let sockets = [(); 2].map(|()| UdpSocket::bind("127.0.0.1:0").unwrap());
+    let addresses = sockets.map(|socket| socket.local_addr().unwrap());
+    let mut windows = [0, 1].map(|slot| {
+        let (bind, remote, player) = (addresses[slot], addresses[1 - slot], slot + 1);
+        let flags = format!("online --once --bind {bind} --remote {remote} --player {player}");
+        Window::open(&flags, DUEL, 60)
+    });
+    for _ in 0..1000 {
+        windows[0].wait(0.034);
+        windows[1].tap(&[J, K]);
+    }
+    let [first, second] = windows.each_mut().map(|window| window.reports().remove(0));
+    assert_eq!(first.rankable_result().unwrap().to_string(), "player 2 wins (KO)");
+    assert_eq!((first.frames, first.final_hash), (second.frames, second.final_hash));
+    assert!(windows.into_iter().all(|window| window.app.is_done() && window.app.close() == 0));
+}
+
+#[test]
+fn a_match_that_never_starts_leaves_no_file_and_fails() {
+    let silent = UdpSocket::bind("127.0.0.1:0").unwrap();
+    let mut window =
+        Window::open(&format!("watch {} --once --wait 1", silent.local_addr().unwrap()), "", 10);
+    window.wait(5.0);
+    assert!(window.files().is_empty() && window.app.is_done());
+    assert_eq!(window.app.close(), 1);
+}
+
+#[test]
+fn the_menu_picks_characters_and_enter_starts_a_rematch() {
+    let mut window = Window::open("--characters briar,briar", "", 60);
+    window.tap(&[Right, Down, Enter]);
+    assert_eq!(window.reports()[0].header.as_ref().unwrap().setup.picks, ["briar", "ember"]);
+    assert!(window.files()[0].ends_with("0001-local.hsr"));
+
+    let mut window = Window::open("local", DUEL, 60);
+    window.tap(&[F]);
+    window.wait(1.0);
+    window.tap(&[Enter]);
+    let finished: Vec<_> = window.reports().iter().map(|it| it.result.is_some()).collect();
+    assert_eq!(finished, [true, false]);
+}
