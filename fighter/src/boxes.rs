@@ -37,15 +37,18 @@ impl<'a> Pose<'a> {
         own.peek().is_none().then(|| self.frame_box()).into_iter().chain(own)
     }
 
-    /// The hits that are active and not spent, each with its place in the move.
-    pub(crate) fn attacks(self) -> impl Iterator<Item = (usize, &'a Hit, Rect)> {
+    /// The hits that are active, each with its place in the move.
+    pub(crate) fn active_hits(self) -> impl Iterator<Item = (usize, &'a Hit, Rect)> {
         let body = self.body;
         let hits = self.current_move().map_or(&[][..], |now| &now.hits);
         (hits.iter().enumerate())
-            .filter(move |(place, hit)| {
-                covers(Some(hit.frames), body.frame) && body.spent_hits >> place & 1 == 0
-            })
+            .filter(move |(_, hit)| covers(Some(hit.frames), body.frame))
             .map(move |(index, hit)| (index, hit, place(&hit.area, body.position, body.facing)))
+    }
+
+    /// Those of them that have not landed.
+    pub(crate) fn attacks(self) -> impl Iterator<Item = (usize, &'a Hit, Rect)> {
+        self.active_hits().filter(move |(place, ..)| self.body.spent_hits >> place & 1 == 0)
     }
 
     /// The middle of where a box meets the first hurtbox that it touches.

@@ -64,6 +64,11 @@ impl Fighter {
         &self.world
     }
 
+    /// Skips the first round's intro.
+    pub(crate) fn start_at_once(&mut self) {
+        self.world.world_data_mut(self.kit.0.round).enter(RoundPhase::Fight);
+    }
+
     pub(crate) fn begin_tick(&mut self) {
         self.buffers.clear();
         tick::begin(&self.kit.0, &self.seats, &mut self.world);

@@ -22,6 +22,7 @@ mod bot;
 mod boxes;
 pub mod def;
 mod event;
+mod frames;
 mod game;
 pub mod input;
 mod invariants;
@@ -34,6 +35,7 @@ mod tick;
 mod view;
 
 pub use event::{FightEvent, Impact};
+pub use frames::FrameData;
 pub use game::Fighter;
 pub use kit::{Character, Kit, Move, MovePhase, NotationError};
 pub use state::RoundPhase;

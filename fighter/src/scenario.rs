@@ -10,7 +10,7 @@ use hitstop_core::{
 
 use crate::def::Tables;
 use crate::input::relative;
-use crate::{Fighter, Kit, RoundPhase, kit};
+use crate::{Fighter, Kit, kit};
 
 impl Authored for Fighter {
     type Tables = Tables;
@@ -61,7 +61,7 @@ impl Stage<Kit> for Bout {
         start("characters", &setup)?;
         let setup = setup.with_option(Fighter::DISTANCE, options.distance.to_string());
         let mut game = start("distance", &setup)?;
-        game.world.world_data_mut(kit.0.round).enter(RoundPhase::Fight);
+        game.start_at_once();
         Ok(Self { game, queued: Default::default() })
     }
 

@@ -280,7 +280,7 @@ impl<'a> Body<'a> {
         }
     }
 
-    /// Its push, hurt, hit and throw boxes. A hit that has landed has no box.
+    /// Its push, hurt, hit and throw boxes. A hit keeps its box after it has landed.
     pub fn boxes(self) -> impl Iterator<Item = (ShapeKind, Rect)> {
         let throws = self.current_move().is_some_and(Move::throws);
         let attack = if throws { ShapeKind::Throw } else { ShapeKind::Hit };
@@ -289,7 +289,7 @@ impl<'a> Body<'a> {
             .chain(
                 self.pose.hurtboxes().filter(move |_| exposed).map(|rect| (ShapeKind::Hurt, rect)),
             )
-            .chain(self.pose.attacks().map(move |(_, _, rect)| (attack, rect)))
+            .chain(self.pose.active_hits().map(move |(_, _, rect)| (attack, rect)))
     }
 
     /// Where its move attacks next, or did last, if it attacks: something to aim a limb at.

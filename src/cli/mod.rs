@@ -5,6 +5,7 @@
 mod console;
 mod content;
 mod failure;
+mod frames;
 mod fuzz;
 mod games;
 mod net;
@@ -68,7 +69,8 @@ enum Command {
     // content
     #[command(flatten)]
     Content(content::Command),
-    // frames
+    #[command(flatten)]
+    Frames(frames::Command),
 }
 
 impl Command {
@@ -80,7 +82,7 @@ impl Command {
 
             // content
             Self::Content(command) => command.run::<S>(console),
-            // frames
+            Self::Frames(command) => command.run::<S>(console),
         }
     }
 }

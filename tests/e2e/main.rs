@@ -6,6 +6,7 @@ mod content;
 mod dungeon;
 #[path = "../../examples/dungeon/game.rs"]
 mod dungeon_game;
+mod frames;
 mod harness;
 mod net;
 mod replay;

@@ -1,6 +1,6 @@
 //! What can be wrong with the kit's tables.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Display;
 use std::ops::RangeInclusive;
 
@@ -27,8 +27,10 @@ const KINDS: [MoveKind; 5] =
 
 /// Reports every problem with the tables, given the ability system's definitions.
 pub(super) fn check(tables: &Tables, definitions: &Definitions, problems: &mut Vec<Problem>) {
+    let grants = definitions.effect.values().flat_map(|effect| &effect.granted_abilities);
+    let granted = grants.map(|grant| grant.ability.as_str()).collect();
     let mut checker =
-        Checker { settings: &tables.fighter, definitions, path: Vec::new(), problems };
+        Checker { settings: &tables.fighter, definitions, granted, path: Vec::new(), problems };
     checker.within("fighter", Checker::settings);
     if tables.character.is_empty() {
         checker.error("fighter", "a fighting game needs a character; add a `[character.NAME]`");
@@ -42,6 +44,8 @@ pub(super) fn check(tables: &Tables, definitions: &Definitions, problems: &mut V
 struct Checker<'a> {
     settings: &'a Settings,
     definitions: &'a Definitions,
+    /// The abilities that some effect grants.
+    granted: BTreeSet<&'a str>,
     path: Vec<Segment>,
     problems: &'a mut Vec<Problem>,
 }
@@ -212,7 +216,7 @@ impl Checker<'_> {
                 c.error("into", "a cancel needs `into`: the moves or kinds that can follow");
             }
             c.each("into", &cancel.into, |c, name| {
-                if !known().any(|known| known == name) {
+                if !known().any(|known| known.eq_ignore_ascii_case(name)) {
                     c.unknown("move or kind", name, known());
                 }
             });
@@ -220,8 +224,7 @@ impl Checker<'_> {
     }
 
     fn grant(&mut self, ability: &str, from: &Move) {
-        let grants = self.definitions.effect.values().flat_map(|effect| &effect.granted_abilities);
-        if from.granted && !grants.into_iter().any(|grant| grant.ability == ability) {
+        if from.granted && !self.granted.contains(ability) {
             let message = format!("no effect has `{ability}` among its `granted_abilities`");
             self.report(Problem::warning(self.at("granted"), message));
         }

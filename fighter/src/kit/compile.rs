@@ -1,6 +1,7 @@
 //! From checked tables to a [`Kit`].
 
 use std::cmp::Reverse;
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use hitstop_core::{EffectId, Problem, Rules, RulesBuilder};
@@ -32,9 +33,16 @@ pub(crate) fn compile(
     // Every name below has been checked, so nothing is missing.
     let Tables { fighter: settings, character } = tables;
     let compile = |(name, from)| Character::new(&rules, &settings.buttons, name, from);
-    let characters = character.into_iter().map(compile).collect::<Option<_>>()?;
+    let characters = sorted(character).into_iter().map(compile).collect::<Option<_>>()?;
     let ids = Ids::new(&rules)?;
     Some(Kit(Arc::new(Compiled { rules, settings, characters, ids, body, round, projectiles })))
+}
+
+/// The rules id ignores letter case, so the order that numbers things must too.
+fn sorted<T>(table: BTreeMap<String, T>) -> Vec<(String, T)> {
+    let mut entries: Vec<_> = table.into_iter().collect();
+    entries.sort_by_cached_key(|(name, _)| name.to_ascii_lowercase());
+    entries
 }
 
 impl Character {
@@ -44,14 +52,18 @@ impl Character {
         name: String,
         mut def: def::Character,
     ) -> Option<Self> {
-        let all = std::mem::take(&mut def.r#move);
+        let all = sorted(std::mem::take(&mut def.r#move));
         let targets = |cancel: &def::Cancel| {
-            let follows = |(name, other): (&String, &def::Move)| {
-                cancel.into.iter().any(|into| into == name || into == other.kind.word())
+            let follows = |(name, other): &(String, def::Move)| {
+                let words = [name.as_str(), other.kind.word()];
+                cancel
+                    .into
+                    .iter()
+                    .any(|into| words.iter().any(|word| word.eq_ignore_ascii_case(into)))
             };
             all.iter().rev().fold(0, |bits, entry| bits << 1 | u128::from(follows(entry)))
         };
-        let compile = |(number, (own, from)): (u16, (&String, &def::Move))| {
+        let compile = |(number, (own, from)): (u16, &(String, def::Move))| {
             Some(Move {
                 name: own.clone(),
                 def: from.clone(),

@@ -55,6 +55,10 @@ impl Tick<'_> {
             // Walking sets the velocity anew on each tick, and a renderer reads it.
             if now.is_some() || self.world.has_tag(self.seats.actors[side], self.kit.ids.stunned) {
                 body.velocity.x = slowed(body.velocity.x, friction);
+                // Content can apply `launched` to a body that never leaves the ground.
+                if now.is_none() && self.has(side, self.kit.ids.is_launched) {
+                    self.land(side);
+                }
             }
         }
         returned

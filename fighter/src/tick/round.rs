@@ -13,7 +13,10 @@ const REFILL_TICKS: u16 = 90;
 impl Tick<'_> {
     /// Puts the fighters on their marks for the next round. They keep their meter.
     pub(crate) fn set_up_round(&mut self) {
-        self.clear_stage(true);
+        if self.round.number > 0 {
+            self.clear_stage(true);
+            self.seats.order.into_iter().for_each(|side| self.refill(side));
+        }
         self.round.enter(RoundPhase::Intro);
         self.round.number = self.round.number.saturating_add(1);
         self.round.timed_out = 0;
@@ -21,9 +24,6 @@ impl Tick<'_> {
             *body = BodyState { input: body.input, wins: body.wins, ..BodyState::default() };
         }
         self.place(self.seats.start_distance);
-        if self.round.number > 1 {
-            self.seats.order.into_iter().for_each(|side| self.refill(side));
-        }
     }
 
     fn place(&mut self, distance: Num) {

@@ -1,0 +1,183 @@
+//! Errors in the kit's tables, setups and scenarios, and content that reaches into the kit.
+
+use hitstop_content::Checked;
+use hitstop_core::{Content, Setup, Severity, Simulation};
+use hitstop_fighter::Fighter;
+
+use crate::duel::{built_in, load, on_both_sides_of};
+
+const START: &str = "[fighter]\nbuttons = [\"LP\", \"LK\"]\n[character.a.move.jab]\n";
+const JAB: &str =
+    "input = \"5LP\"\nstartup = 4\nrecovery = 6\nhitbox = { y = 60, width = 80, height = 50 }\n";
+
+fn content(text: &str) -> Content {
+    Content::new().with_file("game.toml", text)
+}
+
+/// The last line of `text` is the one mistake.
+#[track_caller]
+fn assert_reports(severity: Severity, text: &str, expected: &str) {
+    let content = content(text);
+    let checked = Checked::<Fighter>::new(&content);
+    let found: Vec<_> = checked.diagnostics().iter().collect();
+    assert_eq!(found.len(), 1, "{text}\n{}", checked.diagnostics());
+    let said = format!("{} {}", found[0].message(), found[0].suggestion().unwrap_or_default());
+    assert!(said.contains(expected), "{said}");
+    assert_eq!(
+        (found[0].severity(), found[0].position().unwrap().0),
+        (severity, text.lines().count()),
+        "{said}"
+    );
+}
+
+#[test]
+fn bad_notation_is_explained() {
+    for (input, expected) in [
+        ("5LQ", "unknown button `LQ`; did you mean"),
+        ("LPLK", "unknown button"),
+        ("206LP", "directions are 1 to 9"),
+        ("[46LP", "a charge is one direction in brackets"),
+        ("[4]LP", "a charge needs a direction"),
+        ("]LP", "reversed brackets"),
+        ("6", "needs a button or a motion"),
+        ("", "needs a button or a motion"),
+        ("55LP", "neutral twice"),
+        ("2362362362362LP", "limit of 12"),
+        ("[é]6LP", "a charge is one direction"),
+    ] {
+        assert_reports(Severity::Error, &format!("{START}input = \"{input}\""), expected);
+    }
+}
+
+#[test]
+fn a_mistake_in_a_move_is_reported_at_its_line() {
+    for (line, expected) in [
+        ("hitstn = 3", "hitstun"),
+        ("active = 0", "`active` must be from 1 to 3600, not 0"),
+        ("damage = -1", "`damage` must be from 0"),
+        ("guard = \"lwo\"", "low"),
+        ("on_hit = [\"hitstum\"]", "unknown effect `hitstum` hitstun"),
+        ("cancel = [{ into = [\"specail\"] }]", "unknown move or kind `specail` special"),
+        ("cancel = [{ frames = [4, 11], into = [\"jab\"] }]", "of the move, 1 to 10"),
+        ("hits = [{ frames = [3, 4] }]", "of the active frames, 4 to 4"),
+        ("throwbox = { width = 1, height = 1 }", "a throw cannot also have"),
+        ("launch = { x = 3 }", "`y` must be above 0"),
+        ("pushboxes = [{ width = 900, height = 10 }]", "a pushbox can reach 300"),
+        ("projectile = { hitbox = { width = 1, height = 1 }, limit = 9 }", "from 1 to 8"),
+        ("cost = \"nothing\"", "unknown effect `nothing`"),
+        ("requires = { none = [\"State.Stuned\"] }", "State.Stunned"),
+        ("notifies = [{ frame = 2, steps = [{ apply = \"nothing\" }] }]", "unknown effect"),
+        ("[character.a]\ninitial = { Helth = 3 }", "Health"),
+        ("[character.a]\ngravity = 0", "`gravity` must be above 0"),
+        ("[character.\"a.b\"]", "a name has letters"),
+        ("[attributes.Mine]\nHealth = 5", "every fighter has an attribute of this name"),
+        ("[actor.a]", "a character has this name"),
+    ] {
+        assert_reports(Severity::Error, &format!("{START}{JAB}{line}"), expected);
+    }
+    assert_reports(Severity::Error, "[fighter]", "needs a character");
+    assert_reports(
+        Severity::Error,
+        "[character.a]\n[fighter]\nbuttons = [\"P\", \"p\"]",
+        "another button",
+    );
+    assert_reports(Severity::Error, "[character.a]\n[fighter]\nbuffer = 0", "from 1 to 60");
+}
+
+#[test]
+fn a_move_that_cannot_work_is_a_warning() {
+    for (line, expected) in [
+        ("granted = true", "no effect has `a.jab`"),
+        ("[character.a.move.poke]\ninput = \"5lp\"", "`jab` has the same input"),
+        ("[character.a.move.poke]\ninput = \"5LK\"\ndamage = 5", "this move cannot hit"),
+    ] {
+        assert_reports(Severity::Warning, &format!("{START}{JAB}{line}"), expected);
+    }
+}
+
+#[test]
+fn the_built_in_content_has_no_warnings() {
+    let content = Fighter::default_content();
+    assert_eq!(Checked::<Fighter>::new(&content).diagnostics().iter().len(), 0);
+}
+
+#[test]
+fn the_rules_id_follows_the_kits_tables() {
+    let id = |more: &str| Fighter::rules_id(&load(&content(&format!("{START}{JAB}{more}"))));
+    assert_eq!(id(""), id("hitstop = 8 # the default"));
+    assert_ne!(id(""), id("hitstop = 9"));
+}
+
+#[test]
+fn letter_case_changes_neither_the_rules_id_nor_the_default_picks() {
+    let kits =
+        ["zed", "Zed"].map(|name| load(&content(&format!("{START}{JAB}[character.{name}]"))));
+    assert_eq!(Fighter::rules_id(&kits[0]), Fighter::rules_id(&kits[1]));
+    assert_eq!(Fighter::choices(&kits[1]), ["a", "Zed"]);
+}
+
+#[test]
+fn a_bad_setup_is_refused() {
+    let kit = built_in();
+    for (setup, expected) in [
+        (Setup::new(1).with_picks(["ember", "brair"]), "did you mean `briar`?"),
+        (Setup::new(1).with_picks(["ember"; 3]), "3 picks"),
+        (Setup::new(1).with_option("speed", "2"), "unknown option `speed`"),
+        (Setup::new(1).with_option(Fighter::TRAINING, "yes"), "true or false"),
+        (Setup::new(1).with_option(Fighter::DISTANCE, "-1"), "from 0 to 700"),
+    ] {
+        let error = Fighter::new(&kit, &setup).unwrap_err().to_string();
+        assert!(error.contains(expected), "{error}");
+    }
+}
+
+#[test]
+fn content_can_replace_the_kits_effects_and_start_with_timed_ones() {
+    let more = r#"damage = 10
+        [character.a]
+        effects = ["rage"]
+        [effect.rage]
+        duration = 30
+        modifiers = [{ attribute = "Power", op = "add", magnitude = 2 }]
+        [effect.damage]
+        modifiers = [{ attribute = "Health", op = "add", magnitude = "-caller(Data.Damage) - source.Power" }]"#;
+    let kit = load(&content(&format!("{START}{JAB}{more}")));
+    on_both_sides_of(&kit, &Setup::new(1).with_option(Fighter::DISTANCE, "0"), |duel| {
+        assert_eq!(duel.play("5LP 5*5", "").healths(), [1000, 987]);
+    });
+}
+
+fn scenario(steps: &str) -> String {
+    format!("{START}{JAB}[[scenario]]\nname = \"test\"\nsteps = [{steps}]")
+}
+
+#[test]
+fn a_scenario_plays_numpad_inputs_and_fails_when_it_should() {
+    let passes = |steps: &str| {
+        let content = content(&scenario(steps));
+        let checked = Checked::<Fighter>::new(&content);
+        checked.scenarios().next().unwrap().run().is_ok()
+    };
+    assert!(passes(r#"{ p2 = "5LP 5*3", expect = "p1.Combo == 1" }"#));
+    assert!(!passes(r#"{ p2 = "5LP 5*2", expect = "p1.Combo == 1" }"#));
+    assert!(!passes(r#"{ p2 = "5LP", p1 = "1*4", expect = "p1.Combo == 1" }"#));
+    assert!(passes(
+        r#"{ activate = "a.jab", source = "p1" }, { at = 4, expect = "p2.Combo == 1" }"#
+    ));
+}
+
+#[test]
+fn a_mistake_in_a_scenario_is_reported_before_it_runs() {
+    for (steps, expected) in [
+        (r#"{ p1 = "5HP" }"#, "unknown button `HP`"),
+        (r#"{ p1 = "5*0" }"#, "as in `5*20`"),
+        (r#"{ p1 = "5*99999999" }"#, "limit of 36000 ticks"),
+    ] {
+        assert_reports(Severity::Error, &scenario(steps), expected);
+    }
+    assert_reports(
+        Severity::Error,
+        &(scenario("") + "\ncharacters = [\"b\"]"),
+        "unknown character `b`",
+    );
+}

@@ -1,0 +1,145 @@
+//! No slot is favoured.
+
+use hitstop_core::{Bot, Event, Player, Rng, Setup, Simulation};
+use hitstop_fighter::{FightEvent, Fighter, Kit, input};
+
+use crate::duel::{built_in, sparrer};
+use crate::soak;
+
+/// Random bits, held for a while so that they make walks, jumps and motions.
+pub(crate) struct Masher(pub(crate) Rng, pub(crate) u16);
+
+impl Bot<Fighter> for Masher {
+    fn input(&mut self, _: &Fighter) -> u16 {
+        if self.0.chance(1, 4) {
+            let [bits, mask] = [(); 2].map(|()| self.0.next_u64() as u16);
+            self.1 = bits & (mask | 0xf);
+        }
+        self.1
+    }
+}
+
+/// Plays a match and its mirror image to the end, comparing every tick. `watch` sees the first.
+fn assert_fair(
+    kit: &Kit,
+    setup: &Setup,
+    mut inputs: impl FnMut(&Fighter) -> [u16; 2],
+    mut watch: impl FnMut(&Fighter),
+) {
+    let mirror = Fighter::mirror().unwrap();
+    let mut game = Fighter::new(kit, setup).unwrap();
+    let mut image = Fighter::new(kit, &mirror.setup(kit, setup)).unwrap();
+    while game.outcome().is_none() {
+        let mut inputs = inputs(&game);
+        game.step(&inputs);
+        mirror.inputs(&mut inputs);
+        image.step(&inputs);
+        if let Err(why) = mirror.compare(&game, &image).and_then(|()| game.check_invariants()) {
+            panic!("tick {} of {setup:?}: {why}", game.world().tick());
+        }
+        watch(&game);
+    }
+    let winners =
+        |game: &Fighter| game.outcome().unwrap().winners().map(Player::index).collect::<Vec<_>>();
+    assert_eq!(winners(&game), winners(&image).iter().map(|slot| 1 - slot).collect::<Vec<_>>());
+}
+
+/// HITSTOP_SOAK=50 makes this 1,000 matches.
+#[test]
+fn every_tick_of_a_swapped_match_is_the_mirror_image() {
+    let (built_in, sparrer) =
+        (built_in(), sparrer("opposites = \"last_wins\"\nstage_width = 500\nround_seconds = 20"));
+    let pairs = [
+        ["ember", "briar"],
+        ["briar", "ember"],
+        ["ember", "ember"],
+        ["briar", "briar"],
+        ["sparrer"; 2],
+    ];
+    for seed in 0..20 * soak() {
+        let picks = pairs[seed as usize % pairs.len()];
+        let kit = if picks[0] == "sparrer" { &sparrer } else { &built_in };
+        let setup = Setup::new(seed).with_picks(picks);
+        let start = Fighter::new(kit, &setup).unwrap();
+        let mut players = [0, 1].map(|slot| match (seed / 5) >> slot & 1 {
+            0 => start.bot(Player::from_index(slot), seed).unwrap(),
+            _ => Box::new(Masher(Rng::stream(seed, slot.into()), 0)),
+        });
+        assert_fair(
+            kit,
+            &setup,
+            |game| players.each_mut().map(|player| player.input(game)),
+            |_| {},
+        );
+    }
+}
+
+#[test]
+fn chance_effects_on_a_trade_are_fair() {
+    let kit = sparrer("rounds = 1");
+    let (script, mark) = (kit.inputs("6*20 2C 5*40").unwrap(), kit.rules().effect("mark").unwrap());
+    // How many trades marked neither, only player 1, only player 2, and both.
+    let mut marked = [0; 4];
+    for seed in 0..4 {
+        let inputs = |game: &Fighter| {
+            let input = script[game.world().tick() as usize % script.len()];
+            [input, input::mirror(input)]
+        };
+        assert_fair(&kit, &Setup::new(seed), inputs, |game| {
+            let events = || game.events().iter();
+            if events().filter(|event| matches!(event, FightEvent::Contact { .. })).count() == 2 {
+                let bit = |event: &FightEvent| match *event {
+                    FightEvent::World(Event::Applied { effect, target, .. }) if effect == mark => {
+                        1 << game.world().player(target).unwrap().index()
+                    }
+                    _ => 0,
+                };
+                marked[events().map(bit).sum::<usize>()] += 1;
+            }
+        });
+    }
+    assert!(marked.iter().all(|&count| count > 5), "{marked:?}");
+}
+
+/// The order that is drawn by lot follows the streams, so a swap cannot show a tie that it
+/// settles. Two of a kind who do the same can: they must stay each other's image.
+#[test]
+fn twins_who_play_alike_stay_level() {
+    let kit = built_in();
+    for seed in 0..4 * soak() {
+        let mut game = Fighter::new(&kit, &Setup::new(seed).with_picks(["briar"; 2])).unwrap();
+        let first = Player::from_index(0);
+        let mut player = match seed % 2 {
+            0 => game.bot(first, seed).unwrap(),
+            _ => Box::new(Masher(Rng::new(seed), 0)),
+        };
+        while game.outcome().is_none() {
+            let input = player.input(&game);
+            game.step(&[input, input::mirror(input)]);
+            let (one, two) = (game.body(first), game.body(first).opponent());
+            let level = |body: hitstop_fighter::Body<'_>| {
+                (
+                    body.position().x.abs(),
+                    body.position().y,
+                    body.health(),
+                    body.meter(),
+                    body.activity(),
+                    body.frame(),
+                )
+            };
+            assert_eq!(level(one), level(two), "tick {} of seed {seed}", game.world().tick());
+        }
+        assert_eq!(game.outcome().unwrap().winners().count(), 0);
+    }
+}
+
+#[test]
+fn the_comparison_notices_one_input_that_is_not_mirrored() {
+    let (kit, setup, mirror) = (sparrer(""), Setup::new(1), Fighter::mirror().unwrap());
+    let mut game = Fighter::new(&kit, &setup).unwrap();
+    let mut image = Fighter::new(&kit, &mirror.setup(&kit, &setup)).unwrap();
+    assert_eq!(mirror.compare(&game, &image), Ok(()));
+    game.step(&[input::RIGHT, 0]);
+    image.step(&[0, input::RIGHT]);
+    assert!(mirror.compare(&game, &image).unwrap_err().starts_with("player 1's body"));
+}

@@ -1,0 +1,115 @@
+//! `frames`.
+
+use std::path::PathBuf;
+
+use clap::Subcommand;
+
+use super::{Console, Failure, Games, Status, escape, read_content};
+use crate::content::has_table;
+use crate::fighter::{Fighter, FrameData};
+use crate::{Num, Simulation};
+
+#[derive(Subcommand)]
+pub(super) enum Command {
+    /// Measure each move's frame data by playing it
+    #[command(after_help = "Startup includes the first active frame. Advantage is how many ticks \
+        sooner the attacker can act.\n\nExample:\n  hitstop frames\n  hitstop frames my-game \
+        --character ember --distance 300")]
+    Frames {
+        /// A folder or a file of content, instead of the built-in game
+        path: Option<PathBuf>,
+        /// Only this character
+        #[arg(long, value_name = "NAME")]
+        character: Option<String>,
+        /// The distance between the bodies' centres; by default they touch
+        #[arg(long, value_name = "N")]
+        distance: Option<Num>,
+    },
+}
+
+impl Command {
+    pub(super) fn run<S: Games>(self, console: &Console) -> Result<Status, Failure> {
+        let Self::Frames { path, character, distance } = self;
+        let content = path.as_deref().map_or_else(|| Ok(S::default_content()), read_content)?;
+        let loaded = Fighter::load(&content);
+        // Broken text can hide a table, and then its own errors say more.
+        let is_other_game = !has_table(&content, "fighter") && !has_table(&content, "character");
+        if !S::offers("frames") || (is_other_game && S::for_content(&content, Loads(&content))) {
+            return Err(Failure::could_not_run(
+                "only content with a `[fighter]` table has frame data",
+            ));
+        }
+        let kit = loaded.map_err(Failure::finding)?;
+        let mut all =
+            kit.frame_data(distance.unwrap_or_default()).map_err(Failure::could_not_run)?;
+        if let Some(name) = character {
+            let picked = crate::Setup::new(0).with_picks([&name]);
+            Fighter::new(&kit, &picked).map_err(Failure::could_not_run)?;
+            all.retain(|data| data.character.eq_ignore_ascii_case(&name));
+        }
+        if console.is_json() {
+            all.iter().for_each(|data| console.json(data));
+        } else {
+            console.text(table(&all));
+        }
+        Ok(Status::Well)
+    }
+}
+
+/// Whether content is free of errors for the game that it is for.
+struct Loads<'a>(&'a crate::Content);
+
+impl super::Job for Loads<'_> {
+    type Output = bool;
+
+    fn run<G: Simulation>(self) -> bool {
+        G::load(self.0).is_ok()
+    }
+}
+
+fn table(all: &[FrameData]) -> String {
+    const TEXT_COLUMNS: usize = 3;
+    let header = [
+        "character",
+        "move",
+        "input",
+        "startup",
+        "active",
+        "recovery",
+        "total",
+        "on hit",
+        "on block",
+    ];
+    let rows: Vec<_> =
+        std::iter::once(header.map(String::from)).chain(all.iter().map(row)).collect();
+    let widths: [usize; 9] = std::array::from_fn(|column| {
+        rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0)
+    });
+    let line = |row: &[String; 9]| {
+        let cells = row.iter().zip(widths).enumerate().map(|(column, (cell, width))| {
+            if column < TEXT_COLUMNS {
+                format!("{cell:<width$}")
+            } else {
+                format!("{cell:>width$}")
+            }
+        });
+        cells.collect::<Vec<_>>().join("  ")
+    };
+    rows.iter().map(line).collect::<Vec<_>>().join("\n")
+}
+
+fn row(data: &FrameData) -> [String; 9] {
+    let count = |ticks: Option<u32>| ticks.map_or("-".into(), |ticks| ticks.to_string());
+    let signed = |ticks: Option<i32>| ticks.map_or("-".into(), |ticks| format!("{ticks:+}"));
+    [
+        escape(&data.character),
+        escape(&data.name),
+        escape(&data.input),
+        count(data.startup),
+        count(data.active),
+        count(data.recovery),
+        count(data.total),
+        signed(data.on_hit),
+        signed(data.on_block),
+    ]
+}
