@@ -47,11 +47,9 @@ impl Command {
             Fighter::new(&kit, &picked).map_err(Failure::could_not_run)?;
             all.retain(|data| data.character.eq_ignore_ascii_case(&name));
         }
-        if console.is_json() {
-            all.iter().for_each(|data| console.json(data));
-        } else {
-            console.text(table(&all));
-        }
+        let lines = table(&all);
+        console.text(&lines[0]);
+        all.iter().zip(&lines[1..]).for_each(|(data, line)| console.result(data, line));
         Ok(Status::Well)
     }
 }
@@ -67,7 +65,8 @@ impl super::Job for Loads<'_> {
     }
 }
 
-fn table(all: &[FrameData]) -> String {
+/// The header, and a line for each move.
+fn table(all: &[FrameData]) -> Vec<String> {
     const TEXT_COLUMNS: usize = 3;
     let header = [
         "character",
@@ -95,7 +94,7 @@ fn table(all: &[FrameData]) -> String {
         });
         cells.collect::<Vec<_>>().join("  ")
     };
-    rows.iter().map(line).collect::<Vec<_>>().join("\n")
+    rows.iter().map(line).collect()
 }
 
 fn row(data: &FrameData) -> [String; 9] {

@@ -99,3 +99,21 @@ fn says_why_it_cannot_measure() {
 fn the_built_in_characters_pass_their_scenarios() {
     Sandbox::new().run(&["test", &repository("fighter/content")]).exits(0).prints("passed");
 }
+
+#[test]
+fn the_manuals_character_works_alone_and_beside_the_built_in_ones() {
+    let page = fs::read_to_string(repository("docs/fighter.md")).unwrap();
+    let example = page.split_once("```toml\n").unwrap().1.split_once("```").unwrap().0;
+    let sandbox = Sandbox::new();
+    sandbox.write("dojo/dojo.toml", example);
+    sandbox.run(&["check", "dojo"]).exits(0).prints("0 warnings");
+    sandbox.run(&["test", "dojo"]).exits(0).prints("1 passed");
+    sandbox.run(&["record", "--content", "dojo", "-o", "dojo.hsr"]).exits(0).prints("KO");
+
+    for (name, text) in Fighter::default_content().files() {
+        sandbox.write(&format!("all/{name}"), text);
+    }
+    let settings = "[fighter]\nbuttons = [\"L\", \"M\", \"H\", \"S\"]\n";
+    sandbox.write("all/frost.toml", example.replace(settings, ""));
+    sandbox.run(&["frames", "all"]).exits(0).prints("icicle").prints("fireball");
+}
