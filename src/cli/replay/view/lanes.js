@@ -3,33 +3,52 @@
 /** Pixels for the rows' names, and for the ruler. */
 const [GUTTER, RULER] = [140, 24];
 /** The panel beside the lanes shows what these limits leave out. */
-const [MAX_LANE_ACTORS, MAX_PLOTS, MAX_LANES] = [8, 8, 6];
+const [MAX_LANE_ACTORS, MAX_PLOTS, MAX_LANES] = [8, 64, 12];
+/** What an actor gets before the next one's turn, so that a duel fits without scrolling. */
+const [LEADING_PLOTS, FULL_HEIGHT_LANES] = [2, 3];
 
-/** Each row is { name, height, draw(pen, view, top, height) }, and a plot also has `value(frame)`. */
+/** Each row is { name, height, draw(pen, view, top, height), tell(frame) }, or a heading. */
 function buildRows(model) {
-  const rows = model.inputs.map((track, slot) => inputRow(track, slot, model.idleInput));
+  const running = list => list.filter(([, active]) => active).map(([name]) => name);
+  const held = list => list.map(([name, , , , , inhibited]) => (inhibited ? `${name} (inhibited)` : name));
+  const [leading, trailing] = [[], []];
   for (const actor of model.actors.slice(0, MAX_LANE_ACTORS)) {
-    const running = list => list.filter(([, active]) => active).map(([name]) => name);
-    const held = list => list.map(([name, , , , , inhibited]) => (inhibited ? `${name} (inhibited)` : name));
-    const plots = actor.attributes.filter(attribute => attribute.varies);
-    plots.sort((a, b) => (b === health(actor)) - (a === health(actor)));
-    const own = [
-      ...plots.slice(0, MAX_PLOTS).map(attribute => plotRow(attribute, actor.colour)),
-      ...laneRows('abilities', bars(model, actor.abilities, running), () => actor.colour),
-      ...laneRows('effects', bars(model, actor.effects, held), nameColour),
+    const heading = { name: actor.name, colour: actor.colour, height: 22, heading: true };
+    const headed = rows => (rows.length ? [heading, ...rows] : []);
+    const plots = busiestFirst(actor).slice(0, MAX_PLOTS).map(attribute => plotRow(attribute, actor.colour));
+    const lanes = [
+      ...laneRow('abilities', bars(model, actor.abilities, running), () => actor.colour),
+      ...laneRow('effects', bars(model, actor.effects, held), nameColour),
     ];
-    if (own.length) rows.push({ name: actor.name, colour: actor.colour, height: 20, heading: true }, ...own);
+    leading.push(...headed([...plots.splice(0, model.actors.length > 1 ? LEADING_PLOTS : MAX_PLOTS), ...lanes]));
+    trailing.push(...headed(plots));
   }
-  return rows;
+  return [...model.inputs.map((track, slot) => inputRow(track, slot, model.idleInput)), ...leading, ...trailing];
+}
+
+/** The attributes that ever change, with health at their head. */
+function busiestFirst(actor) {
+  const first = health(actor);
+  const varying = actor.attributes.filter(attribute => attribute.varies);
+  return varying.sort((a, b) => (b === first) - (a === first) || b.changes.length - a.changes.length);
 }
 
 function inputRow(track, slot, idle) {
   return {
     name: `input ${slot + 1}`,
     height: 18,
+    tell: frame => track.at(frame),
+    // Inputs too brief to label, such as a motion's, are spelt out in the pause that follows.
     draw(pen, view, top, height) {
-      for (const [start, stop, text] of track.spans(view.first, view.end)) {
-        if (text !== idle) drawBar(pen, view, [start, stop, text], top, height, tint(slot), 0.2);
+      let unlabelled = [];
+      for (const span of track.spans(view.first, view.end)) {
+        const [start, stop, text] = span;
+        if (text !== idle) {
+          unlabelled = drawBar(pen, view, span, top, height, tint(slot), 0.28) ? [] : [...unlabelled, text];
+          continue;
+        }
+        const room = view.x(Math.min(stop, view.end)) - view.x(start) - 6;
+        pen.fillText(fit(pen, unlabelled.splice(0).join(' '), room), view.x(start) + 2, top + height / 2 + 0.5);
       }
     },
   };
@@ -39,7 +58,8 @@ function plotRow(attribute, colour) {
   return {
     name: attribute.name,
     height: 21,
-    value: frame => attribute.at(frame)?.[0] ?? '',
+    isPlot: true,
+    tell: frame => attribute.at(frame)?.[0],
     draw: (pen, view, top, height) => drawPlot(pen, view, attribute, top + 3, height - 5, colour),
   };
 }
@@ -60,36 +80,40 @@ function bars(model, track, names) {
   return all;
 }
 
-/** Packs bars into as few lanes as they fit in. */
-function laneRows(name, all, colourOf) {
+/** One row, or none, of bars packed into lanes. The lanes get thinner while many are in view. */
+function laneRow(name, all, colourOf) {
   const lanes = [];
   for (const bar of all) {
     const free = lanes.find(lane => lane.at(-1)[1] <= bar[0]);
     if (free) free.push(bar);
     else if (lanes.length < MAX_LANES) lanes.push([bar]);
   }
-  return lanes.map((lane, index) => ({
-    name: index ? '' : name,
-    height: 17,
-    draw(pen, view, top, height) {
-      for (let at = Math.max(countUpTo(lane, view.first) - 1, 0); lane[at]?.[0] < view.end; at++) {
-        drawBar(pen, view, lane[at], top, height, colourOf(lane[at][2]), 0.85);
-      }
-    },
-  }));
+  const roomy = Math.min(lanes.length, FULL_HEIGHT_LANES);
+  const draw = (pen, view, top, height) => {
+    const near = lanes.map(lane => lane.slice(Math.max(countUpTo(lane, view.first) - 1, 0), countUpTo(lane, view.end - 1)));
+    const pitch = height / Math.max(near.findLastIndex(lane => lane.at(-1)?.[1] > view.first) + 1, roomy);
+    pen.font = `600 ${Math.min(pitch - 1, 10)}px ${FONT}`;
+    near.forEach((lane, index) => {
+      for (const bar of lane) drawBar(pen, view, bar, top + index * pitch, pitch, colourOf(bar[2]), 0.9);
+    });
+  };
+  const tell = frame => all.filter(([start, stop]) => start <= frame && frame < stop).map(bar => bar[2]).join(', ');
+  return roomy ? [{ name, height: 18 * roomy, draw, tell }] : [];
 }
 
+/** Says whether there was room for its text. */
 function drawBar(pen, view, [start, stop, text], top, height, colour, opacity) {
-  if (stop <= view.first) return;
+  if (stop <= view.first) return true;
   const left = view.x(Math.max(start, view.first));
   const width = Math.max(view.x(Math.min(stop, view.end)) - left - 1, 0.6);
   Object.assign(pen, { fillStyle: colour, globalAlpha: opacity });
   pen.beginPath();
-  pen.roundRect(left, top + 1.5, width, height - 3, 3);
+  pen.roundRect(left, top + 1, width, height - 2, 3);
   pen.fill();
   Object.assign(pen, { fillStyle: opacity > 0.5 ? INK.page : colour, globalAlpha: 1 });
-  const fitting = width < 9 ? '' : fit(pen, text, width - 4);
+  const fitting = width < 9 || height < 9 ? '' : fit(pen, text, width - 4);
   pen.fillText(fitting, left + Math.min(4, (width - pen.measureText(fitting).width) / 2), top + height / 2 + 0.5);
+  return fitting !== '';
 }
 
 /** As much of `text` as fits in `width`, if that is enough to read. */
@@ -134,13 +158,13 @@ function drawLanes(model, rows, view, frame) {
   canvas.style.height = `${rows.reduce((sum, row) => sum + row.height, RULER + 6)}px`;
   const { pen, width, height } = begin(canvas);
   Object.assign(pen, { textBaseline: 'middle', textAlign: 'left' });
-  drawRuler(pen, view, height);
+  drawRuler(pen, view, height, frame);
   let top = RULER;
   for (const row of rows) {
     pen.fillStyle = INK.line;
     if (row.heading) pen.fillRect(0, top + 3, width, 1);
     Object.assign(pen, { font: `${row.heading ? 650 : 400} 11px ${FONT}`, fillStyle: row.colour ?? INK.dim });
-    const [value, middle] = [fit(pen, row.value?.(frame) ?? '', 50), top + row.height / 2];
+    const [value, middle] = [fit(pen, (row.isPlot && row.tell(frame)) || '', 50), top + Math.min(row.height, 21) / 2];
     const valueLeft = GUTTER - 10 - pen.measureText(value).width;
     pen.fillText(fit(pen, row.name, row.heading ? width : valueLeft - 16), 12, middle + (row.heading ? 3 : 0));
     pen.fillStyle = INK.text;
@@ -153,7 +177,15 @@ function drawLanes(model, rows, view, frame) {
   drawCursor(pen, view, frame, height, INK.text, String(frame));
 }
 
-function drawRuler(pen, view, height) {
+/** A tooltip for a point of the lanes. */
+function tellLanes(rows, view, x, y) {
+  let bottom = RULER;
+  const [row, frame] = [rows.find(({ height }) => y < (bottom += height)), view.frame(x)];
+  const told = x >= GUTTER && y >= RULER && row?.tell?.(frame);
+  return told ? `${row.name} at frame ${frame}: ${told}` : '';
+}
+
+function drawRuler(pen, view, height, cursor) {
   const least = (70 * (view.end - view.first)) / (view.x(view.end) - view.x(view.first));
   const decade = 10 ** Math.max(Math.floor(Math.log10(least)), 0);
   const step = [1, 2, 5, 10].map(factor => factor * decade).find(candidate => candidate >= least);
@@ -162,7 +194,7 @@ function drawRuler(pen, view, height) {
     pen.fillStyle = '#ffffff0d';
     pen.fillRect(view.x(frame), 6, 1, height);
     pen.fillStyle = INK.dim;
-    pen.fillText(frame, view.x(frame) + 4, RULER / 2 + 1);
+    if (Math.abs(view.x(frame) + 16 - view.x(cursor)) > 34) pen.fillText(frame, view.x(frame) + 4, RULER / 2 + 1);
   }
 }
 

@@ -8,7 +8,7 @@ class Viewer {
     this.rows = buildRows(model);
     this.frame = model.first;
     /** The frames that the lanes show. */
-    this.window = { first: model.first, span: Math.min(4 * model.tickRate, model.end - model.first) };
+    this.window = { first: model.first, span: Math.min(3 * model.tickRate, model.end - model.first) };
     /** The request for the next animation frame, while playing. */
     this.playing = null;
   }
@@ -117,7 +117,10 @@ function bindScrubbing(viewer) {
     lanes.setPointerCapture(event.pointerId);
     drag(event);
   });
-  lanes.addEventListener('pointermove', event => lanes.hasPointerCapture(event.pointerId) && drag(event));
+  lanes.addEventListener('pointermove', event => {
+    if (lanes.hasPointerCapture(event.pointerId)) drag(event);
+    lanes.title = tellLanes(viewer.rows, viewer.lanesView(), event.offsetX, event.offsetY);
+  });
   byId('events').addEventListener('click', ({ target }) => {
     if (target.closest('li')) viewer.go(Number(target.closest('li').dataset.frame));
   });

@@ -8,10 +8,12 @@ const byId = id => document.getElementById(id);
 const clamp = (value, low, high) => Math.min(Math.max(value, low), high);
 const tint = index => (index === null ? INK.dim : TINTS[index % TINTS.length]);
 
-/** A colour of its own for each name. */
+const hues = new Map();
+
+/** A colour of its own for each name. Steps of the golden angle keep the first many far apart. */
 function nameColour(name) {
-  const hue = [...name].reduce((sum, letter) => (sum * 31 + letter.codePointAt(0)) % 3593, 7);
-  return `hsl(${(hue * 47) % 360} 62% 68%)`;
+  if (!hues.has(name)) hues.set(name, (300 + hues.size * 137.5) % 360);
+  return `oklch(76% 0.12 ${hues.get(name)})`;
 }
 
 /** Makes an element. Children that are strings become text, never markup. */

@@ -4,8 +4,9 @@ const [MAX_ACTORS_SHOWN, MAX_EVENTS_SHOWN, PAST_EVENTS_SHOWN] = [32, 500, 30];
 /** A health bar shows what was lost over this many frames. */
 const TRAIL_FRAMES = 30;
 
+/** A default pick is not in the setup, but a game may give it in brackets after the actor's name. */
 function playerName(model, slot) {
-  const pick = model.report.setup.picks[slot];
+  const pick = model.report.setup.picks[slot] || /\((.+)\)$/.exec(model.actors[slot].name)?.[1];
   return model.report.players[slot] + (pick ? ` (${pick})` : '');
 }
 

@@ -142,11 +142,12 @@ function poseOf(point, body, attack, camera, airborne) {
   if (tallness < 1) return lyingPose(point);
   const stride = airborne ? 0 : Math.sin(body.x / (body.right - body.left) * 4) * 0.1;
   const squat = clamp(2.3 - tallness, 0, 1);
-  const lean = (attack ? 0.14 : 0.04) + squat * 0.12;
+  const reeling = /^(hitstun|grabbed)$/.test(body.label);
+  const lean = (attack ? 0.14 : reeling ? -0.3 : 0.04) + squat * 0.12;
   const pose = {
     hip: point(-0.06 - squat * 0.2, 0.46 - squat * 0.18),
     neck: point(lean, 0.72 - squat * 0.13),
-    head: point(lean + 0.06, 0.91 - squat * 0.05),
+    head: point(lean + (reeling ? -0.1 : 0.06), 0.91 - squat * 0.05),
     nearArm: [point(lean + 0.22, 0.57 - squat * 0.14), point(lean + 0.5, 0.72 - squat * 0.12)],
     farArm: [point(lean + 0.04, 0.55 - squat * 0.14), point(lean + 0.34, 0.63 - squat * 0.12)],
     nearLeg: airborne ? [point(0.4, 0.42), point(0.18, 0.18)] : [point(0.28 + squat * 0.15, 0.28), point(0.33 + stride, 0.04)],
