@@ -1,13 +1,12 @@
 //! Replays of the real games: their size, their rules, and content that is made to be slow.
 
+use hitstop::fighter::Fighter;
 use hitstop::replay::{Ending, Playback, Recording, Replay, Verdict, raw, verify};
 use hitstop::{Digest, Player, Rng, Setup, Simulation, SimulationExt};
 use serde_json::Value;
 
 use crate::dungeon_game::Dungeon;
 use crate::harness::Sandbox;
-
-type Fighter = hitstop::content::arena::Arena;
 
 const DUEL: &str = r#"
 tags = ["Cooldown"]

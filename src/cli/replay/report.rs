@@ -100,7 +100,7 @@ pub(super) fn fields_text(found: &Divergence, sides: &str) -> String {
         Some(position) => format!("frame {}", position - 1),
     };
     if found.fields.is_empty() {
-        return format!("\n  no field differs at {place}, the next state that is known");
+        return format!("\n  no differing field was found at {place}");
     }
     let mut text = format!("\n  fields at {place} ({sides}):");
     for field in found.fields.iter().take(FIELDS_SHOWN) {

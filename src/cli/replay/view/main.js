@@ -137,6 +137,7 @@ function markDivergence(viewer) {
 function start(model) {
   const viewer = new Viewer(model);
   byId('stage-panel').hidden = !model.shapes;
+  byId('legend').hidden = !model.shapes?.changes.some(([, shapes]) => shapes?.some(([kind]) => kind in BOX_COLOURS));
   byId('boxes').addEventListener('change', () => viewer.draw());
   showHeader(model);
   bindButtons(viewer);
