@@ -59,6 +59,7 @@ impl Figure<'_> {
     fn leg(&self, canvas: &Canvas, index: usize) {
         let (hip, foot) = (self.pose.hip + vec2([-2.0, 3.0][index], -2.0), self.pose.feet[index]);
         let knee = middle_joint(hip, foot, LEG, 1.0);
+        let knee = vec2(knee.x, knee.y.max(11.0));
         let shin = (foot - knee).normalize_or_zero();
         let planted = foot.y < 12.0 && shin.y < -0.4;
         let toes = foot + if planted { vec2(12.0, -1.5) } else { (shin + shin.perp()) * 8.0 };

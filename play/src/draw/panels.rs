@@ -87,7 +87,7 @@ pub(crate) fn network(canvas: &Canvas, stats: &Stats, is_spectator: bool, bottom
 
 fn network_text(stats: &Stats, is_spectator: bool) -> String {
     if is_spectator {
-        return format!("watching · frame {} · {} more to hand", stats.frames, -stats.frames_ahead);
+        return format!("watching · frame {} · {} buffered", stats.frames, -stats.frames_ahead);
     }
     let Stats { rollbacks, last_rollback_frames: last, max_rollback_frames: most, .. } = stats;
     let ping = stats.ping.map_or("?".into(), |ping| ping.as_millis().to_string());

@@ -31,6 +31,7 @@ impl Menu {
         keys.extend((self.page != Page::Main).then(|| hint("Esc", "back")));
         draw::key_bar(canvas, &[keys]);
         if let Some(problem) = &self.problem {
+            canvas.rect(Rect::new(0.0, 0.0, PAGE.x, PAGE.y), fade(INK, 0.8));
             draw::message(canvas, "That did not start", &problem.to_string(), BAD);
         }
     }
