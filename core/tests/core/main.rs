@@ -5,6 +5,7 @@ mod num;
 mod rng;
 mod rules_id;
 mod tags;
+mod traps;
 
 use proptest::test_runner::{Config, RngSeed};
 

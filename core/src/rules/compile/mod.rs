@@ -41,7 +41,7 @@ pub(super) fn tables(definitions: &Definitions, registry: Registry) -> Result<Ta
     }
     // What follows relies on every id being real.
     if !report.has_errors() {
-        traps::check(&tables, &mut report);
+        traps::check(definitions, &tables, &mut report);
     }
     tables.warnings = report.finish()?;
     Ok(tables)

@@ -3,13 +3,13 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::declare::at;
-use crate::def::{Multiply, Op};
+use crate::def::{Definitions, FollowOn, Multiply, Op};
 use crate::formula::Need;
 use crate::rules::tables::{Effect, MAX_COST_ATTRIBUTES, Modifier, Scaling, Tables};
 use crate::rules::{Report, Segment};
-use crate::{EffectId, MAX_STATE_BYTES, Num};
+use crate::{MAX_STATE_BYTES, Num};
 
-pub(super) fn check(tables: &Tables, report: &mut Report) {
+pub(super) fn check(definitions: &Definitions, tables: &Tables, report: &mut Report) {
     let bytes = crate::world::reserved_bytes(tables);
     if bytes > MAX_STATE_BYTES as u64 {
         let message = format!(
@@ -23,20 +23,9 @@ pub(super) fn check(tables: &Tables, report: &mut Report) {
         for modifier in
             effect.held.iter().filter(|held| tables.attributes[held.attribute.index()].is_meta())
         {
-            at_modifier(report, name, modifier).warn("a held modifier on a meta attribute is skipped; give the effect a `period`, or make it instant");
-        }
-        let lists = [
-            ("on_applied", &effect.on_applied),
-            ("on_expired", &effect.on_expired),
-            ("on_removed", &effect.on_removed),
-            ("on_ended", &effect.on_ended),
-        ];
-        for (key, list) in lists {
-            unset_callers(
-                tables,
-                list.iter().map(|follow_on| follow_on.effect),
-                ["effect", name, key],
-                report,
+            at_modifier(report, name, modifier).warn(
+                "a held modifier on a meta attribute is skipped; \
+                 give the effect a `period`, or make it instant",
             );
         }
     }
@@ -54,9 +43,7 @@ pub(super) fn check(tables: &Tables, report: &mut Report) {
             );
         }
     }
-    for (template, name) in tables.templates.iter().zip(tables.names.templates.iter()) {
-        unset_callers(tables, template.effects.iter().copied(), ["actor", name, "effects"], report);
-    }
+    unset_callers(definitions, tables, report);
 }
 
 fn at_modifier<'r>(report: &'r mut Report, effect: &str, modifier: &Modifier) -> &'r mut Report {
@@ -99,21 +86,56 @@ fn can_repeat(effect: &Effect) -> bool {
     })
 }
 
-/// Warns about effects that are applied without caller values, but read one.
-fn unset_callers(
-    tables: &Tables,
-    effects: impl Iterator<Item = EffectId>,
-    path: [&str; 3],
-    report: &mut Report,
-) {
-    for (index, id) in effects.enumerate() {
-        if let Some(used) =
-            tables.effects[id.index()].callers.iter().find(|used| used.need != Need::Optional)
-        {
-            let (name, tag) =
-                (tables.names.effects.name(id.index()), tables.names.tags.name(used.tag));
-            at(report, path).path.push(index.into());
-            report.warn(format!("`{name}` reads the caller value `{tag}`, but gets none when it is applied from here"));
+/// Warns about effects that read a caller value, wherever they are applied without any.
+fn unset_callers(definitions: &Definitions, tables: &Tables, report: &mut Report) {
+    let mut check = |owner: &[&str], place: &[Segment], name: &str| {
+        let Some(id) = tables.names.effects.get(name) else { return };
+        let callers = &tables.effects[usize::from(id)].callers;
+        if let Some(used) = callers.iter().find(|used| used.need != Need::Optional) {
+            at(report, owner.iter().copied()).path.extend_from_slice(place);
+            report.warn(format!(
+                "`{name}` reads the caller value `{}`, but gets none when it is applied from here",
+                tables.names.tags.name(used.tag)
+            ));
+        }
+    };
+    for (name, effect) in &definitions.effect {
+        let overflow =
+            effect.stacking.as_ref().map_or(&[][..], |stacking| &stacking.overflow.apply);
+        let lists: [(&[&str], &[FollowOn]); 5] = [
+            (&["effect", name, "on_applied"], &effect.on_applied),
+            (&["effect", name, "on_expired"], &effect.on_expired),
+            (&["effect", name, "on_removed"], &effect.on_removed),
+            (&["effect", name, "on_ended"], &effect.on_ended),
+            (&["effect", name, "stacking", "overflow", "apply"], overflow),
+        ];
+        for (owner, list) in lists {
+            for (index, follow_on) in list.iter().enumerate() {
+                check(owner, &[index.into()], &follow_on.effect);
+            }
+        }
+        for (index, execution) in effect.executions.iter().enumerate() {
+            for (number, step) in execution.steps.iter().enumerate() {
+                let place = [index.into(), "steps".into(), number.into(), "apply".into()];
+                step.apply
+                    .iter()
+                    .for_each(|applied| check(&["effect", name, "executions"], &place, applied));
+            }
+        }
+    }
+    for (name, actor) in &definitions.actor {
+        for (index, applied) in actor.effects.iter().enumerate() {
+            check(&["actor", name, "effects"], &[index.into()], applied);
+        }
+    }
+    for (set, attributes) in &definitions.attributes {
+        for (name, attribute) in attributes {
+            for (index, threshold) in attribute.thresholds.iter().enumerate() {
+                for (number, applied) in threshold.apply.iter().enumerate() {
+                    let place = [index.into(), "apply".into(), number.into()];
+                    check(&["attributes", set, name, "thresholds"], &place, applied);
+                }
+            }
         }
     }
 }
