@@ -17,9 +17,12 @@ use crate::trial::{Checks, Stop, Subject, Trial};
 use crate::watch::{POLL, Probe, Watchdog, game_thread};
 use crate::{Case, Check, Error, Progress};
 
-/// This many runs get every check. Later ones get those that depend most on the state, and one
-/// of the rest in turn.
-const THOROUGH_RUNS: u64 = 8;
+/// This many runs get every check. Later ones get those that depend most on the state, and the
+/// rest take turns: most of what they find shows in any replaying, and is named when it is shrunk.
+const THOROUGH_RUNS: u64 = 4;
+/// After this many runs, only one in [`LATE_STRIDE`] is anyone's turn.
+const EARLY_RUNS: u64 = 100;
+const LATE_STRIDE: u64 = 4;
 const EVERY_RUN: [Check; 3] = [Check::Rollback, Check::Encoding, Check::Symmetry];
 
 /// When to stop. The first limit that is reached counts.
@@ -189,7 +192,9 @@ impl<G: Simulation> Shared<G> {
     fn checks_for(&self, run: u64, case: &Case) -> Vec<Check> {
         let enabled = self.search.checks.enabled.iter().copied().filter(|c| c.plays_again());
         let rota: Vec<_> = enabled.clone().filter(|check| !EVERY_RUN.contains(check)).collect();
-        let turn = run.checked_rem(rota.len() as u64).map(|turn| rota[turn as usize]);
+        let stride = if run < EARLY_RUNS { 1 } else { LATE_STRIDE };
+        let turn = (run / stride).checked_rem(rota.len() as u64).map(|turn| rota[turn as usize]);
+        let turn = turn.filter(|_| run.is_multiple_of(stride));
         let due = |check: &Check| {
             run < THOROUGH_RUNS
                 || EVERY_RUN.contains(check)

@@ -7,6 +7,7 @@ mod dungeon;
 #[path = "../../examples/dungeon/game.rs"]
 mod dungeon_game;
 mod frames;
+mod fuzz;
 mod harness;
 mod net;
 mod replay;

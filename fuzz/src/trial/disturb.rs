@@ -16,8 +16,10 @@ use crate::{Case, Check, Error};
 /// Snapshots are reused in turn, so each save finds an older state in its buffer.
 const RING: usize = 9;
 
-/// The nosy observer makes its costly calls on the first frames, and on one in this many after.
-const NOSY_STRIDE: usize = 16;
+/// The nosy observer makes its costly calls on one frame in this many,
+const NOSY_STRIDE: usize = 32;
+/// and on this many at the end, so that a case goes on failing while it is shrunk.
+const NOSY_LAST: usize = 8;
 
 impl<G: Simulation> Trial<'_, G> {
     /// Two matches take turns, so that one which shares anything with the other shows it.
@@ -109,11 +111,7 @@ impl<G: Simulation> Trial<'_, G> {
                 black_box(bot.input(&game));
             }
             black_box((game.work(), game.tags().is_some(), game.scene()));
-            // Counted from both ends, so that a case still fails when it is cut at its failure.
-            if index < NOSY_STRIDE
-                || index % NOSY_STRIDE == 0
-                || case.frames.len() - index <= NOSY_STRIDE
-            {
+            if index % NOSY_STRIDE == 0 || case.frames.len() - index <= NOSY_LAST {
                 let inputs = pad.load(&frame.inputs).iter();
                 black_box(inputs.map(|&input| game.describe_input(input)).collect::<Vec<_>>());
                 black_box((game.actors(), game.named_state()));
