@@ -1,0 +1,91 @@
+//! Holds the generated content inside the golden replays to the schema, so that a new key cannot
+//! go unchecked on other targets.
+
+use std::collections::BTreeSet;
+use std::fs::{self, File};
+
+use hitstop::content::{arena::Arena, schema};
+use hitstop::replay::Replay;
+use serde_json::Value;
+
+/// Scenarios are not played, rows come from CSV, and the rest need Rust, as the dungeon has.
+const EXEMPT: [&str; 5] = ["file.scenario", "file.row", "Step.call", "Step.with", "Execution.call"];
+
+const FUNCTIONS: &str = "abs active base bonus caller ceil cell clamp context curve floor has \
+    has_exact if ln max min pow random remaining round snapshot sqrt stacks";
+
+#[test]
+fn the_generated_content_uses_every_key_keyword_and_function() {
+    let schema = schema::<Arena>();
+    let texts = generated_texts();
+    let mut walk = Walk { schema: &schema, offered: BTreeSet::new(), used: BTreeSet::new() };
+    for text in &texts {
+        walk.visit("file", &schema, &toml::from_str(text).unwrap());
+    }
+    assert!(walk.offered.len() > 200, "the walk lost its way: {:?}", walk.offered);
+    let unused_keys = walk.offered.difference(&walk.used).map(String::as_str);
+    let is_called = |name: &&str| texts.iter().any(|text| text.contains(&format!("{name}(")));
+    let unused: Vec<_> = (unused_keys.filter(|key| !EXEMPT.contains(key)))
+        .chain(FUNCTIONS.split(' ').filter(|name| !is_called(name)))
+        .collect();
+    assert!(unused.is_empty(), "teach `random_content` {unused:?}, and record a seed that has it");
+}
+
+fn generated_texts() -> Vec<String> {
+    let paths = fs::read_dir(crate::path("files")).unwrap().map(|entry| entry.unwrap().path());
+    let replays = paths.filter(|path| path.extension().is_some_and(|kind| kind == "hsr"));
+    let replays = replays.map(|path| Replay::read(File::open(path).unwrap()).unwrap());
+    let game_file = |replay: Replay| {
+        let mut files = replay.content().files().filter(|_| replay.header().game == "arena");
+        files.find(|&(name, _)| name == "game.toml").map(|(_, text)| text.to_owned())
+    };
+    replays.filter_map(game_file).collect()
+}
+
+/// Follows content down the schema. Keys and keywords are named as `Effect.duration`.
+struct Walk<'a> {
+    schema: &'a Value,
+    offered: BTreeSet<String>,
+    used: BTreeSet<String>,
+}
+
+impl Walk<'_> {
+    fn visit(&mut self, table: &str, node: &Value, value: &Value) {
+        if let Some(name) = node["$ref"].as_str().and_then(|path| path.rsplit('/').next()) {
+            return self.visit(name, &self.schema["definitions"][name], value);
+        }
+        for part in ["allOf", "anyOf", "oneOf"].iter().flat_map(|key| items(&node[key])) {
+            self.visit(table, part, value);
+        }
+        for keyword in items(&node["enum"]).chain(node.get("const")).filter_map(Value::as_str) {
+            self.note(table, keyword, value == keyword);
+        }
+        for (key, inner) in entries(&node["properties"]) {
+            self.note(table, key, value.get(key).is_some());
+            value.get(key).inspect(|value| self.visit(table, inner, value));
+        }
+        entries(value)
+            .for_each(|(_, value)| self.descend(table, &node["additionalProperties"], value));
+        items(value).for_each(|value| self.descend(table, &node["items"], value));
+    }
+
+    fn descend(&mut self, table: &str, node: &Value, value: &Value) {
+        if node.is_object() {
+            self.visit(table, node, value);
+        }
+    }
+
+    fn note(&mut self, table: &str, word: &str, used: bool) {
+        let name = format!("{table}.{word}");
+        self.used.extend(used.then(|| name.clone()));
+        self.offered.insert(name);
+    }
+}
+
+fn items(value: &Value) -> impl Iterator<Item = &Value> {
+    value.as_array().into_iter().flatten()
+}
+
+fn entries(value: &Value) -> impl Iterator<Item = (&String, &Value)> {
+    value.as_object().into_iter().flatten()
+}

@@ -1,0 +1,65 @@
+//! Prints what this build makes of the golden files, which must be what `expected.txt` says.
+//! With `record`, it first records them anew.
+
+#[cfg(test)]
+mod coverage;
+
+use std::error::Error;
+use std::path::{Path, PathBuf};
+use std::{env, fs};
+
+type Result<T> = std::result::Result<T, Box<dyn Error>>;
+
+fn main() -> Result<()> {
+    match env::args().nth(1).as_deref() {
+        None => {}
+        #[cfg(feature = "fuzz")]
+        Some("record") => {
+            hitstop_golden::record(&path("files"))?;
+            fs::write(path("expected.txt"), summaries()?)?;
+        }
+        Some(other) => return Err(format!("unknown argument `{other}`; try `record`").into()),
+    }
+    print!("{}", summaries()?);
+    Ok(())
+}
+
+fn summaries() -> Result<String> {
+    let mut names = Vec::new();
+    for entry in fs::read_dir(path("files"))? {
+        let file = entry?.file_name().to_string_lossy().into_owned();
+        names.extend(file.strip_suffix(".hsr").map(str::to_owned));
+    }
+    names.sort();
+    let line = |name: &String| {
+        let read = |kind| fs::read(path(&format!("files/{name}.{kind}")));
+        Ok(format!("{name}: {}\n", hitstop_golden::summary(&read("hsr")?, &read("state")?)))
+    };
+    names.iter().map(line).collect()
+}
+
+fn path(name: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join(name)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn this_build_agrees_with_every_golden_file() {
+        let (actual, expected) = (summaries().unwrap(), fs::read_to_string(path("expected.txt")));
+        assert!(
+            actual == expected.unwrap() && !actual.is_empty() && !actual.contains("FAILED"),
+            "play or its encoding has changed:\n{actual}\nIf that is meant, and no release has \
+             these files, run `cargo run -p hitstop-golden -- record`."
+        );
+    }
+
+    #[test]
+    fn another_match_s_state_does_not_pass() {
+        let read = |name| fs::read(path("files").join(name)).unwrap();
+        let summary = hitstop_golden::summary(&read("dungeon-1.hsr"), &read("dungeon-2.state"));
+        assert!(summary.starts_with("FAILED: the saved state plays on to "), "{summary}");
+    }
+}
