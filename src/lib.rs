@@ -1,9 +1,25 @@
 //! A deterministic gameplay ability system with rollback netplay and verifiable replays.
+//!
+//! | to | start at |
+//! |---|---|
+//! | load TOML and CSV | [`content`] |
+//! | define rules in Rust, and add code to them | [`def`], [`RulesBuilder`], [`extend`] |
+//! | play by them | [`World`] |
+//! | make a game of that, or of anything else | [`Simulation`] |
+//! | make a fighting game | [`fighter`] |
+//! | record and verify it | [`replay`] |
+//! | play it over a network | `rollback`, with the feature `netplay` |
+//! | fuzz it | `fuzz`, with the feature `fuzz` |
+//! | give it the whole command line | `cli`, with the feature `cli` |
+//!
+//! All three features are on by default. Without them the crate builds for WebAssembly.
 
 #![forbid(unsafe_code)]
 
 #[cfg(feature = "cli")]
 pub mod cli;
+#[cfg(all(doctest, feature = "cli"))]
+mod manual;
 
 pub use hitstop_content as content;
 pub use hitstop_core::*;

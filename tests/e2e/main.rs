@@ -1,8 +1,10 @@
 //! The command line, run as a user runs it.
 
 mod abilities;
+mod allocations;
 mod cli;
 mod content;
+mod docs;
 mod dungeon;
 #[path = "../../examples/dungeon/game.rs"]
 mod dungeon_game;

@@ -1,0 +1,16 @@
+//! Makes the manual's Rust examples doctests. The tutorial's is built by `.ci/checks/install`.
+
+macro_rules! pages {
+    ($($name:ident $path:literal)*) => {$(
+        #[doc = include_str!($path)]
+        mod $name {}
+    )*};
+}
+
+pages! {
+    readme "../README.md"
+    arena "../docs/arena.md"
+    netplay "../docs/netplay.md"
+    rust "../docs/rust.md"
+    tutorial "../docs/tutorial.md"
+}
