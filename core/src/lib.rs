@@ -44,6 +44,7 @@ pub mod extend;
 mod formula;
 mod id;
 mod num;
+mod revisions;
 mod rng;
 mod rules;
 mod sim;

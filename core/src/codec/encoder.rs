@@ -1,14 +1,17 @@
 use std::fmt::Display;
 
+use super::memo::Memo;
 use super::named::{NamedState, Namer};
 use super::{Field, RAW_NUM, zigzag};
 use crate::Num;
+use crate::revisions::Revisions;
 
 /// Writes state in its canonical form. Names cost nothing unless a report asks for them.
 #[derive(Debug, Default)]
 pub struct Encoder {
     bytes: Vec<u8>,
     namer: Option<Box<Namer>>,
+    memo: Option<Box<Memo>>,
 }
 
 impl Encoder {
@@ -18,6 +21,7 @@ impl Encoder {
     }
 
     /// What has been written.
+    #[inline]
     pub fn bytes(&self) -> &[u8] {
         &self.bytes
     }
@@ -30,14 +34,17 @@ impl Encoder {
     /// Writes a value under a name.
     #[inline]
     pub fn field<T: Field>(&mut self, name: impl Display, value: &T) {
-        self.group(name, |out| value.encode(out));
+        if self.namer.is_some() {
+            return self.named_field(name, value);
+        }
+        value.encode(self);
     }
 
     /// Puts everything that `body` writes under a name. The name adds no bytes.
-    #[inline]
+    #[inline(always)]
     pub fn group(&mut self, name: impl Display, body: impl FnOnce(&mut Self)) {
         if let Some(namer) = &mut self.namer {
-            namer.enter(&name);
+            namer.enter(name);
         }
         body(self);
         if let Some(namer) = &mut self.namer {
@@ -48,78 +55,129 @@ impl Encoder {
     /// Writes an index that a report shows as `meaning`, such as an enum's variant.
     #[inline]
     pub fn choice(&mut self, name: impl Display, index: u64, meaning: impl Display) {
-        self.group(name, |out| {
-            out.varint(index);
-            out.note(&meaning);
-        });
+        if let Some(namer) = &mut self.namer {
+            namer.choice(name, meaning);
+        }
+        self.varint(index);
     }
 
     /// Writes a count or a set of flags that says which fields follow. A report mentions it only
     /// if no field differs. Read it with [`Decoder::count`](super::Decoder::count) or as a `u64`.
     #[inline]
     pub fn shape(&mut self, name: &str, value: u64) {
-        self.varint(value);
         if let Some(namer) = &mut self.namer {
             namer.shape(name, value);
         }
+        self.varint(value);
     }
 
     /// Runs `body` and returns the fields that it wrote.
     pub(crate) fn named(body: impl FnOnce(&mut Self)) -> NamedState {
-        let mut encoder = Self { bytes: Vec::new(), namer: Some(Box::default()) };
+        let mut encoder = Self { namer: Some(Box::default()), ..Self::default() };
         body(&mut encoder);
         encoder.namer.unwrap_or_default().finish()
     }
 
-    pub(crate) fn reserve(&mut self, bytes: usize) {
-        self.bytes.reserve(bytes);
+    /// An encoder for one frame after another, with room for this many bytes.
+    pub(crate) fn reusing(bytes: usize) -> Self {
+        let memo = Some(Box::new(Memo::with_capacity(bytes)));
+        Self { bytes: Vec::with_capacity(bytes), namer: None, memo }
+    }
+
+    /// Writes a state's parts in order. The bytes of each must depend on that part alone, because
+    /// `encode` may be skipped for one that has not changed.
+    #[inline]
+    pub(crate) fn parts(
+        &mut self,
+        revisions: &Revisions,
+        mut encode: impl FnMut(usize, &mut Self),
+    ) {
+        let Some(mut memo) = self.memo.take() else {
+            return (0..revisions.len()).for_each(|part| encode(part, self));
+        };
+        memo.write(revisions, self, encode);
+        self.memo = Some(memo);
     }
 
     #[inline]
     pub(super) fn unsigned(&mut self, value: u64) {
+        self.note(value);
         self.varint(value);
-        self.note(&value);
     }
 
     #[inline]
     pub(super) fn signed(&mut self, value: i64) {
+        self.note(value);
         self.varint(zigzag(value));
-        self.note(&value);
     }
 
     #[inline]
     pub(super) fn num(&mut self, value: Num) {
+        self.note(value);
         if value.is_whole() {
             self.varint(zigzag(value.to_bits() >> 32) << 1);
         } else {
             self.fractional(value);
         }
-        self.note(&value);
-    }
-
-    fn fractional(&mut self, value: Num) {
-        let parts = value.parts();
-        if Num::from_parts(value.is_negative(), parts) == value {
-            self.varint(parts << 3 | u64::from(value.is_negative()) << 2 | 0b01);
-        } else {
-            self.varint(RAW_NUM);
-            self.bytes.extend_from_slice(&value.to_bits().to_le_bytes());
-        }
     }
 
     #[inline]
-    fn note(&mut self, value: &dyn Display) {
+    pub(super) fn raw(&mut self, bytes: &[u8]) {
+        self.bytes.extend_from_slice(bytes);
+    }
+
+    /// Kept apart, so that a field with no name to note costs one test.
+    #[cold]
+    #[inline(never)]
+    fn named_field(&mut self, name: impl Display, value: &impl Field) {
+        self.group(name, |out| value.encode(out));
+    }
+
+    #[inline]
+    fn note(&mut self, value: impl Display) {
         if let Some(namer) = &mut self.namer {
             namer.value(value);
         }
     }
 
-    #[inline]
-    fn varint(&mut self, mut value: u64) {
-        while value >= 0x80 {
-            self.bytes.push(value as u8 | 0x80);
-            value >>= 7;
+    fn fractional(&mut self, value: Num) {
+        let parts = value.parts();
+        if Num::from_parts(value.is_negative(), parts) == value {
+            self.long_varint(parts << 3 | u64::from(value.is_negative()) << 2 | 0b01);
+        } else {
+            self.varint(RAW_NUM);
+            self.raw(&value.to_bits().to_le_bytes());
         }
-        self.bytes.push(value as u8);
     }
+
+    #[inline(always)]
+    fn varint(&mut self, value: u64) {
+        if value < 0x80 && self.bytes.len() < self.bytes.capacity() {
+            self.bytes.push(value as u8);
+        } else {
+            self.long_varint(value);
+        }
+    }
+
+    /// Writes any varint. Appending a fixed number of bytes and dropping the spare ones is faster
+    /// than a loop.
+    #[inline(never)]
+    fn long_varint(&mut self, value: u64) {
+        let start = self.bytes.len();
+        if value >> 28 != 0 {
+            self.raw(&(spread(value as u32) | 0x8080_8080).to_le_bytes());
+            return self.long_varint(value >> 28);
+        }
+        let groups = spread(value as u32);
+        let continued = (groups | 1).ilog2() / 8;
+        self.raw(&(groups | 0x8080_8080 & ((1 << (8 * continued)) - 1)).to_le_bytes());
+        self.bytes.truncate(start + 1 + continued as usize);
+    }
+}
+
+/// The lowest 28 bits, seven to a byte.
+#[inline]
+fn spread(bits: u32) -> u32 {
+    let halves = bits & 0x3fff | (bits & 0x0fff_c000) << 2;
+    halves & 0x007f_007f | (halves & 0x3f80_3f80) << 1
 }

@@ -6,6 +6,7 @@ mod decoder;
 mod digest;
 mod encoder;
 mod field;
+mod memo;
 mod named;
 mod sparse;
 

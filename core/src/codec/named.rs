@@ -72,7 +72,8 @@ pub(super) struct Namer {
 
 impl Namer {
     #[cold]
-    pub(super) fn enter(&mut self, name: &dyn Display) {
+    #[inline(never)]
+    pub(super) fn enter(&mut self, name: impl Display) {
         self.path.push(name.to_string());
     }
 
@@ -82,14 +83,23 @@ impl Namer {
     }
 
     #[cold]
-    pub(super) fn value(&mut self, value: &dyn Display) {
+    #[inline(never)]
+    pub(super) fn value(&mut self, value: impl Display) {
         let name = self.unique_name();
         self.state.values.push((name, value.to_string()));
     }
 
     #[cold]
+    #[inline(never)]
+    pub(super) fn choice(&mut self, name: impl Display, meaning: impl Display) {
+        self.enter(name);
+        self.value(meaning);
+        self.leave();
+    }
+
+    #[cold]
     pub(super) fn shape(&mut self, name: &str, value: u64) {
-        self.enter(&name);
+        self.enter(name);
         let name = self.unique_name();
         self.state.shapes.push((name, value.to_string()));
         self.leave();

@@ -43,9 +43,16 @@ pub(crate) fn constant(text: &str, tick_rate: u32) -> Result<Num, FormulaError> 
     }
 }
 
+/// A computed time as whole ticks, at least one.
+#[inline]
+pub(crate) fn whole_ticks(time: Num) -> u32 {
+    time.to_i32().max(1) as u32
+}
+
 /// A compiled formula.
 #[derive(Clone, Debug)]
 pub(crate) struct Compiled {
+    /// If it is a plain number, that is settled.
     pub(crate) expr: Expr,
     /// The fuel that one evaluation costs.
     pub(crate) cost: u32,
@@ -59,16 +66,21 @@ pub(crate) struct Compiled {
 impl Compiled {
     pub(crate) fn number(value: Num) -> Self {
         let (reads, callers) = Default::default();
-        Self { expr: Expr::Number(value), cost: 0, reads, callers, calls_game: false }
+        Self { expr: Expr::Number(value.settle()), cost: 0, reads, callers, calls_game: false }
     }
 
     /// Its settled value, if it is a plain number.
     #[inline]
     pub(crate) fn constant(&self) -> Option<Num> {
         match self.expr {
-            Expr::Number(value) => Some(value.settle()),
+            Expr::Number(value) => Some(value),
             _ => None,
         }
+    }
+
+    /// Its value as whole ticks if it is a plain number, and otherwise 0.
+    pub(crate) fn plain_ticks(&self) -> u32 {
+        self.constant().map_or(0, whole_ticks)
     }
 }
 

@@ -66,7 +66,10 @@ pub(crate) fn parse(text: &str, words: Vocabulary<'_>) -> Result<Compiled, Formu
         callers: Vec::new(),
         words,
     };
-    let expr = parser.expression()?;
+    let expr = match parser.expression()? {
+        Expr::Number(value) => Expr::Number(value.settle()),
+        other => other,
+    };
     if parser.peek() != Token::End {
         return Err(parser.unexpected("an operator"));
     }

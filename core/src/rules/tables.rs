@@ -174,6 +174,9 @@ impl Curve {
 pub(crate) struct Effect {
     pub(crate) duration: Duration,
     pub(crate) period: Option<Compiled>,
+    /// `duration` and `period` where they are plain numbers, and otherwise 0.
+    pub(crate) plain_duration_ticks: u32,
+    pub(crate) plain_period_ticks: u32,
     pub(crate) execute_on_application: bool,
     pub(crate) world_clock: bool,
     pub(crate) freezes: bool,

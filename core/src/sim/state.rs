@@ -7,7 +7,8 @@ use crate::{DecodeError, Decoder, Digest, Encoder, NamedState};
 /// Room for any small game's state, so that a busier frame does not allocate.
 const INITIAL_BYTES: usize = 16 << 10;
 
-/// Encodes and hashes frames in reused buffers.
+/// Encodes and hashes frames in reused buffers. Of a [`World`](crate::World), it encodes only the
+/// actors that have changed since the frame that it hashed last.
 pub struct FrameHasher<G: Simulation> {
     encoder: Encoder,
     live: G::Snapshot,
@@ -16,9 +17,7 @@ pub struct FrameHasher<G: Simulation> {
 impl<G: Simulation> FrameHasher<G> {
     /// A hasher that has seen no frame.
     pub fn new() -> Self {
-        let mut encoder = Encoder::new();
-        encoder.reserve(INITIAL_BYTES);
-        Self { encoder, live: G::Snapshot::default() }
+        Self { encoder: Encoder::reusing(INITIAL_BYTES), live: G::Snapshot::default() }
     }
 
     /// The hash of a saved frame: BLAKE3 of its canonical encoding.

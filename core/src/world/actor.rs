@@ -1,5 +1,7 @@
 //! One actor's state. Nothing else holds any of it, so it can be saved and encoded by itself.
 
+use bytemuck::Pod;
+
 use super::records::{
     Grant, Head, Instance, InstanceDetails, ManualCue, NEVER, Run, StackEnd, TagCount, Thread,
     Value, Variables,
@@ -30,7 +32,7 @@ macro_rules! pools {
             $(pub(super) $pool: usize,)*
         }
 
-        /// The length of each pool, in words.
+        /// How many records each pool holds.
         type Lengths = [u32; [$(stringify!($pool)),*].len()];
 
         impl Room {
@@ -50,16 +52,24 @@ macro_rules! pools {
                 $(self.$pool.clear();)*
             }
 
-            /// Appends the live records to a snapshot.
-            pub(super) fn save(&self, words: &mut Vec<u64>) {
-                let lengths: Lengths = [$((size_of_val(&self.$pool[..]) / 8) as u32),*];
-                words.extend_from_slice(bytemuck::cast_slice(&[self.head]));
-                words.extend_from_slice(&bytemuck::cast::<_, [u64; size_of::<Lengths>() / 8]>(lengths));
+            /// How many words [`save`](Self::save) fills.
+            #[inline]
+            pub(super) fn saved_words(&self) -> usize {
+                (size_of::<Head>() + size_of::<Lengths>() $(+ size_of_val(&self.$pool[..]))*) / 8
+            }
+
+            /// Copies the live records to the start of `words`.
+            #[inline]
+            pub(super) fn save(&self, mut words: &mut [u64]) {
+                let lengths: Lengths = [$(self.$pool.len() as u32),*];
+                put(&mut words, &[self.head]);
+                put(&mut words, &[lengths]);
                 $(if !self.$pool.is_empty() {
-                    words.extend_from_slice(bytemuck::cast_slice(&self.$pool));
+                    put(&mut words, &self.$pool);
                 })*
             }
 
+            #[inline]
             pub(super) fn restore(&mut self, saved: ActorRef<'_>) {
                 self.head = *saved.head;
                 self.clear();
@@ -70,12 +80,12 @@ macro_rules! pools {
         }
 
         impl<'a> ActorRef<'a> {
-            /// Reads what [`Actor::save`] wrote, and moves past it.
+            /// Reads what [`Actor::save`] wrote.
             #[inline]
-            pub(super) fn take(words: &mut &'a [u64]) -> Self {
-                let head = &take::<Head>(words, size_of::<Head>() / 8)[0];
-                let [$($pool),*] = take::<Lengths>(words, size_of::<Lengths>() / 8)[0];
-                Self { head, $($pool: take(words, $pool as usize),)* }
+            pub(super) fn new(mut words: &'a [u64]) -> Self {
+                let head = &take::<Head>(&mut words, 1)[0];
+                let [$($pool),*] = take::<Lengths>(&mut words, 1)[0];
+                Self { head, $($pool: take(&mut words, $pool as usize),)* }
             }
         }
     };
@@ -101,9 +111,18 @@ pools! {
     records: u64,
 }
 
+/// Fills the start of `words`, and moves past it. Every record is a whole number of words.
 #[inline]
-fn take<'a, T: bytemuck::Pod>(words: &mut &'a [u64], count: usize) -> &'a [T] {
-    let (taken, rest) = words.split_at(count);
+fn put<T: Pod>(words: &mut &mut [u64], records: &[T]) {
+    let (filled, rest) = std::mem::take(words).split_at_mut(size_of_val(records) / 8);
+    bytemuck::cast_slice_mut(filled).copy_from_slice(bytemuck::cast_slice::<T, u8>(records));
+    *words = rest;
+}
+
+/// Reads what [`put`] wrote, and moves past it.
+#[inline]
+fn take<'a, T: Pod>(words: &mut &'a [u64], records: usize) -> &'a [T] {
+    let (taken, rest) = words.split_at(records * (size_of::<T>() / 8));
     *words = rest;
     bytemuck::cast_slice(taken)
 }

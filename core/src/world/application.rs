@@ -4,9 +4,8 @@ use super::World;
 use super::meter::Nesting;
 use super::records::Instance;
 use super::removal::Which;
-use super::tick::whole_ticks;
 use crate::def::Side;
-use crate::formula::truth;
+use crate::formula::{truth, whole_ticks};
 use crate::rules::Tables;
 use crate::rules::tables::{Duration, Effect, FollowOn};
 use crate::spec::{Details, SpecRef};
@@ -285,6 +284,7 @@ impl World {
     ) -> Instance {
         let duration = match &effect.duration {
             _ if spec.duration != 0 => spec.duration,
+            _ if effect.plain_duration_ticks != 0 => effect.plain_duration_ticks,
             Duration::Ticks(ticks) => whole_ticks(self.compute(rules, slot, spec, ticks)),
             Duration::Instant | Duration::Infinite => 0,
         };

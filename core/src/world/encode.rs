@@ -5,12 +5,10 @@ use std::fmt;
 use super::actor::{ActorRef, details_of, stack_ends_of};
 use super::data::records;
 use super::records::{Grant, Head, InputBit, Instance, ManualCue, NEVER, Run, Thread};
-use super::tick::whole_ticks;
 use super::{Snapshot, World};
 use crate::codec::Sparse;
 use crate::extend::Kind;
 use crate::rules::Tables;
-use crate::rules::tables::Duration;
 use crate::{AbilityId, ActorId, EffectId, Encoder, Num};
 
 /// How many attributes share one mask of which current values differ from their base.
@@ -39,10 +37,12 @@ impl World {
         out.field("seed", &snapshot.head.seed);
         out.field("actors spawned", &snapshot.head.last_actor);
         encode_data(&rules.extensions.layout.world, &snapshot.data, out);
-        out.shape("actors", snapshot.actors().len() as u64);
-        for actor in snapshot.actors() {
+        out.shape("actors", snapshot.revisions.len() as u64);
+        let Some(saved) = snapshot.actors.read() else { return };
+        out.parts(&snapshot.revisions, |slot, out| {
+            let actor = saved.get(slot);
             out.group(label(rules, actor.head), |out| encode_actor(rules, actor, out));
-        }
+        });
     }
 }
 
@@ -228,20 +228,14 @@ impl Instance {
     #[inline]
     pub(super) fn usual(rules: &Tables, actor: ActorId, id: EffectId) -> Self {
         let effect = &rules.effects[id.index()];
-        let duration =
-            if let Duration::Ticks(ticks) = &effect.duration { ticks.constant() } else { None };
         Self {
             effect: id,
             source: actor,
             level: Num::ONE,
             stacks: 1,
-            duration: duration.map_or(0, whole_ticks),
+            duration: effect.plain_duration_ticks,
             ends: NEVER,
-            period: effect
-                .period
-                .as_ref()
-                .and_then(|period| period.constant())
-                .map_or(0, whole_ticks),
+            period: effect.plain_period_ticks,
             executes: NEVER,
             ..Self::default()
         }

@@ -34,6 +34,7 @@ mod signal;
 mod snapshot;
 mod spawn;
 mod stacking;
+mod store;
 mod tags;
 mod tick;
 
@@ -55,6 +56,8 @@ pub use spawn::Spawn;
 use self::actor::{Actor, Room};
 use self::meter::Meter;
 use self::reaction::Reaction;
+use self::store::Store;
+use crate::revisions::Reviser;
 use crate::rules::Tables;
 use crate::{ActorId, Cue, Event, Num, Rules};
 
@@ -76,6 +79,9 @@ pub struct World {
     actors: Vec<Actor>,
     /// A cache: for each actor, a tick no later than its next timer.
     wakes: Vec<u32>,
+    /// For each actor, what tells a copy of it that is up to date.
+    revisions: Reviser,
+    store: Store,
     data: Vec<u64>,
     events: Vec<Event>,
     cues: Vec<Cue>,
@@ -112,12 +118,15 @@ struct Scratch {
 impl World {
     /// A world with no actors, at tick 0.
     pub fn new(rules: &Rules, seed: u64) -> Self {
+        let room = Room::new(&rules.0);
         Self {
             rules: Arc::new(rules.clone()),
-            room: Room::new(&rules.0),
+            room,
             head: WorldHead { seed, ..WorldHead::default() },
             actors: Vec::new(),
             wakes: Vec::new(),
+            revisions: Reviser::new(),
+            store: Store::new(&room),
             data: vec![0; rules.0.extensions.layout.world_words()],
             events: Vec::with_capacity(512),
             cues: Vec::with_capacity(64),
@@ -212,9 +221,10 @@ impl World {
         self.actors[slot].head.id
     }
 
-    /// The only way to change an actor.
+    /// The only way to change an actor: saving and hashing skip those that have not been here.
     #[inline]
     fn edit(&mut self, slot: usize) -> &mut Actor {
+        self.revisions.revise(slot);
         &mut self.actors[slot]
     }
 

@@ -86,12 +86,21 @@ impl Channel {
 
     #[inline]
     pub(super) fn result(&self, base: Num) -> Num {
-        let mut value = (base + self.add) * self.multiply;
+        let times = |value, factor| if factor == Num::ONE { value } else { value * factor };
+        let mut value = times(base + self.add, self.multiply);
         if self.divide != Num::ONE {
             value = execute_op(Op::Divide, value, self.divide);
         }
-        self.overridden.unwrap_or(value * self.compound + self.add_final)
+        self.overridden.unwrap_or(times(value, self.compound) + self.add_final)
     }
+}
+
+/// A channel while its modifiers are gathered.
+struct Sum {
+    input: Num,
+    channel: Channel,
+    /// Where only the strongest reduction counts: what that alone makes of `input`, and what it is.
+    strongest: Option<(Num, Op, Num)>,
 }
 
 /// A step on the way from a base to a current value, for `explain`.
@@ -111,42 +120,63 @@ impl World {
         tally: &mut Tally,
         mut observe: impl FnMut(Term<'_>),
     ) -> Num {
-        let attribute = &rules.attributes[id.index()];
-        let (mut value, mut channels) = (base, attribute.channels);
+        let (mut value, mut channels) = (base, rules.attributes[id.index()].channels);
         while channels != 0 {
             let number = channels.trailing_zeros() as u8;
             channels &= channels - 1;
-            let mut channel = Channel::EMPTY;
-            let mut strongest: Option<(Num, Op, Num)> = None;
+            let mut sum = Sum { input: value, channel: Channel::EMPTY, strongest: None };
             for instance in self.actors[slot].uninhibited() {
-                let effect = &rules.effects[instance.effect.index()];
-                tally.fuel += 1 + effect.held.len() as u64;
-                for modifier in &effect.held {
-                    if modifier.attribute != id
-                        || modifier.channel != number
-                        || !instance.counts(modifier)
-                    {
-                        continue;
-                    }
-                    let magnitude = self.held_magnitude(rules, slot, instance, modifier, tally);
-                    observe(Term::Modifier { instance, modifier, magnitude });
-                    if attribute.strongest_only && is_reduction(modifier.op, magnitude) {
-                        let alone = execute_op(modifier.op, value, magnitude);
-                        if strongest.is_none_or(|(least, ..)| alone < least) {
-                            strongest = Some((alone, modifier.op, magnitude));
-                        }
-                    } else {
-                        channel.include(rules.multiply, modifier.op, magnitude);
+                let held = &rules.effects[instance.effect.index()].held;
+                tally.fuel += 1 + held.len() as u64;
+                for modifier in held {
+                    if modifier.attribute == id && modifier.channel == number {
+                        self.include(
+                            rules,
+                            slot,
+                            (instance, modifier),
+                            &mut sum,
+                            tally,
+                            &mut observe,
+                        );
                     }
                 }
             }
-            if let Some((_, op, magnitude)) = strongest {
-                channel.include(rules.multiply, op, magnitude);
+            if let Some((_, op, magnitude)) = sum.strongest {
+                sum.channel.include(rules.multiply, op, magnitude);
             }
-            observe(Term::Channel { number, base: value, channel: &channel });
-            value = channel.result(value);
+            observe(Term::Channel { number, base: value, channel: &sum.channel });
+            value = sum.channel.result(value);
         }
         value
+    }
+
+    /// Kept out of the search for modifiers, which passes over most of them.
+    #[inline(never)]
+    fn include(
+        &self,
+        rules: &Tables,
+        slot: usize,
+        (instance, modifier): (&Instance, &Modifier),
+        sum: &mut Sum,
+        tally: &mut Tally,
+        observe: &mut impl FnMut(Term<'_>),
+    ) {
+        if !instance.counts(modifier) {
+            return;
+        }
+        let (op, magnitude) =
+            (modifier.op, self.held_magnitude(rules, slot, instance, modifier, tally));
+        observe(Term::Modifier { instance, modifier, magnitude });
+        if rules.attributes[modifier.attribute.index()].strongest_only
+            && is_reduction(op, magnitude)
+        {
+            let alone = execute_op(op, sum.input, magnitude);
+            if sum.strongest.is_none_or(|(least, ..)| alone < least) {
+                sum.strongest = Some((alone, op, magnitude));
+            }
+        } else {
+            sum.channel.include(rules.multiply, op, magnitude);
+        }
     }
 
     /// A held modifier's magnitude as things stand, with stacks counted.

@@ -1,22 +1,19 @@
-//! Saving and restoring, for rollback.
+//! Saving and restoring, for rollback. Both copy only the actors that may differ.
 
-use super::actor::ActorRef;
+use super::store::Holding;
 use super::{World, WorldHead};
+use crate::revisions::Revisions;
 
 /// A copy of a [`World`]'s state, for rollback. It holds live records only, and reuses its buffers.
+///
+/// The snapshots of one world share the actors that did not change between them.
 #[derive(Clone, Debug, Default)]
 pub struct Snapshot {
     pub(super) head: WorldHead,
-    wakes: Vec<u32>,
     pub(super) data: Vec<u64>,
-    words: Vec<u64>,
-}
-
-impl Snapshot {
-    pub(super) fn actors(&self) -> impl ExactSizeIterator<Item = ActorRef<'_>> {
-        let mut words = self.words.as_slice();
-        (0..self.wakes.len()).map(move |_| ActorRef::take(&mut words))
-    }
+    pub(super) revisions: Revisions,
+    pub(super) actors: Holding,
+    wakes: Vec<u32>,
 }
 
 impl World {
@@ -25,12 +22,10 @@ impl World {
         snapshot.head = self.head;
         snapshot.wakes.clone_from(&self.wakes);
         snapshot.data.clone_from(&self.data);
-        snapshot.words.clear();
-        // Room for full pools costs only address space, and a busier frame then allocates nothing.
-        snapshot.words.reserve(self.actors.len() * (self.room.bytes() / 8) as usize);
-        for actor in &self.actors {
-            actor.save(&mut snapshot.words);
-        }
+        let mut saved = snapshot.actors.write(&self.store, self.actors.len());
+        snapshot.revisions.catch_up(self.revisions.current(), |slot, revision| {
+            saved.put(slot, revision, &self.actors[slot]);
+        });
     }
 
     /// Returns to a state that a world of the same rules saved, and empties the tick's events.
@@ -44,8 +39,11 @@ impl World {
         self.head = snapshot.head;
         self.wakes.copy_from_slice(&snapshot.wakes);
         self.data.clone_from(&snapshot.data);
-        for (actor, saved) in self.actors.iter_mut().zip(snapshot.actors()) {
-            actor.restore(saved);
+        if let Some(mut saved) = snapshot.actors.read() {
+            self.revisions.restore(&snapshot.revisions, |slot| {
+                self.actors[slot].restore(saved.get(slot));
+                saved.prefer(slot);
+            });
         }
         self.start_afresh();
     }

@@ -189,6 +189,7 @@ impl World {
             self.actors.push(actor);
         }
         self.wakes.resize(count, NEVER);
+        self.revisions.resize(count);
         self.scratch.stale.make_room(count * self.room.values);
         self.scratch.due.reserve(count.saturating_sub(self.scratch.due.len()));
         self.scratch.spare.reserve(count);
@@ -240,6 +241,7 @@ impl World {
             } else {
                 self.actors.swap(kept, slot);
                 self.wakes.swap(kept, slot);
+                self.revisions.swap(kept, slot);
                 kept += 1;
             }
         }

@@ -3,9 +3,9 @@
 use super::World;
 use super::meter::Meter;
 use super::records::{Instance, NEVER};
+use crate::ActorId;
 use crate::rules::Tables;
 use crate::rules::tables::Effect;
-use crate::{ActorId, Num};
 
 impl World {
     /// Starts the next tick: runs the periodic executions that are due, then the expiries, then the
@@ -150,13 +150,15 @@ impl World {
         let actor = &self.actors[slot];
         let mut own = actor.threads.iter().map(|thread| thread.wakes).min().unwrap_or(NEVER);
         let mut world = if actor.head.behind.get() { 0 } else { NEVER };
+        // The two clocks differ only once the actor has been frozen.
+        let apart = actor.head.freezes > 0 || actor.head.clock > 0;
         for instance in &actor.instances {
-            let next = if rules.effects[instance.effect.index()].world_clock {
-                &mut world
+            let next = instance.ends.min(instance.executes);
+            if apart && !rules.effects[instance.effect.index()].world_clock {
+                own = own.min(next);
             } else {
-                &mut own
-            };
-            *next = (*next).min(instance.ends).min(instance.executes);
+                world = world.min(next);
+            }
         }
         self.wakes[slot] =
             if actor.is_gone() { NEVER } else { world.min(actor.due_at(own, self.head.tick)) };
@@ -174,10 +176,4 @@ impl World {
             self.reschedule(rules, slot);
         }
     }
-}
-
-/// A computed time as whole ticks, at least one.
-#[inline]
-pub(super) fn whole_ticks(time: Num) -> u32 {
-    time.to_i32().max(1) as u32
 }

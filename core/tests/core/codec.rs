@@ -30,6 +30,15 @@ fn values_have_their_documented_bytes() {
 }
 
 #[test]
+fn integers_of_every_length_take_seven_bits_a_byte() {
+    for value in (0..64).flat_map(|bit| [1 << bit, (1 << bit) - 1, u64::MAX >> bit]) {
+        let length = value.max(1).ilog2() / 7 + 1;
+        let byte = |place| (value >> (7 * place)) as u8 & 0x7f | u8::from(place + 1 < length) << 7;
+        assert_eq!(bytes(&value), (0..length).map(byte).collect::<Vec<_>>(), "{value}");
+    }
+}
+
+#[test]
 fn unsound_bytes_are_refused_with_their_place() {
     let error = |bytes: &[u8]| Decoder::new(bytes).field::<Vec<u8>>().unwrap_err().to_string();
     assert_eq!(error(&[1, 0x80]), "bad state at byte 2: the state ends early");

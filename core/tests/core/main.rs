@@ -4,6 +4,7 @@ mod codec;
 mod num;
 mod rng;
 mod rules_id;
+mod snapshots;
 mod tags;
 mod traps;
 

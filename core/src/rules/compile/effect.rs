@@ -47,6 +47,10 @@ impl Compiler<'_> {
             cues: self.cues(&from.cues),
             ..Effect::default()
         };
+        if let Duration::Ticks(ticks) = &effect.duration {
+            effect.plain_duration_ticks = ticks.plain_ticks();
+        }
+        effect.plain_period_ticks = effect.period.as_ref().map_or(0, Compiled::plain_ticks);
         self.modifiers(from, &mut effect);
         effect.captures = std::mem::take(&mut self.captures);
         effect.callers = std::mem::take(&mut self.callers);
