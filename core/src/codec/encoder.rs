@@ -163,6 +163,9 @@ impl Encoder {
     /// than a loop.
     #[inline(never)]
     fn long_varint(&mut self, value: u64) {
+        if (0x80..0x4000).contains(&value) {
+            return self.raw(&[value as u8 | 0x80, (value >> 7) as u8]);
+        }
         let start = self.bytes.len();
         if value >> 28 != 0 {
             self.raw(&(spread(value as u32) | 0x8080_8080).to_le_bytes());

@@ -18,6 +18,9 @@ macro_rules! sparse {
             #[inline]
             fn encode_over(&self, usual: &Self, out: &mut $crate::Encoder) {
                 let Self { $($field,)* $($($skipped: _,)*)? } = self;
+                if $(*$field == usual.$field)&&* {
+                    return out.shape("fields", 0);
+                }
                 let used = [$(*$field != usual.$field),*];
                 let mask = used.iter().rev().fold(0, |mask, &used| mask << 1 | u64::from(used));
                 out.shape("fields", mask);

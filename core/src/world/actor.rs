@@ -81,7 +81,7 @@ macro_rules! pools {
 
         impl<'a> ActorRef<'a> {
             /// Reads what [`Actor::save`] wrote.
-            #[inline]
+            #[inline(always)]
             pub(super) fn new(mut words: &'a [u64]) -> Self {
                 let head = &take::<Head>(&mut words, 1)[0];
                 let [$($pool),*] = take::<Lengths>(&mut words, 1)[0];

@@ -274,7 +274,7 @@ impl World {
     }
 
     /// The part of an instance that each application decides anew.
-    #[inline]
+    #[inline(always)]
     pub(super) fn describe_application(
         &mut self,
         rules: &Tables,

@@ -109,7 +109,7 @@ impl World {
     }
 
     /// `min` beats `max`.
-    #[inline]
+    #[inline(always)]
     pub(super) fn clamp(&self, rules: &Tables, slot: usize, id: AttributeId, value: Num) -> Num {
         let attribute = &rules.attributes[id.index()];
         let capped = attribute.max.map_or(value, |max| value.min(self.bound(rules, slot, max)));

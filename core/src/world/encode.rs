@@ -136,7 +136,7 @@ fn encode_instances(rules: &Tables, actor: ActorRef<'_>, out: &mut Encoder) {
     let mut serials = Serials::new(actor.head);
     for instance in actor.instances {
         let name = named(&rules.names.effects, instance.effect.index());
-        out.group(format_args!("effect {name} #{}", instance.serial), |out| {
+        out.group(numbered("effect", name, instance.serial), |out| {
             serials.encode(instance.serial, instance.effect.index(), out);
             instance.encode_over(&Instance::usual(rules, actor.head.id, instance.effect), out);
             if !actor.details.is_empty() {
@@ -155,21 +155,21 @@ fn encode_abilities(rules: &Tables, actor: ActorRef<'_>, out: &mut Encoder) {
     let name = |ability: AbilityId| named(&rules.names.abilities, ability.index());
     let mut serials = Serials::new(actor.head);
     for grant in actor.grants {
-        out.group(format_args!("ability {} #{}", name(grant.ability), grant.serial), |out| {
+        out.group(numbered("ability", name(grant.ability), grant.serial), |out| {
             serials.encode(grant.serial, grant.ability.index(), out);
             grant.encode_over(&Grant::usual(rules, grant.ability), out);
         });
     }
     let mut serials = Serials::new(actor.head);
     for run in actor.runs {
-        out.group(format_args!("running {} #{}", name(run.ability), run.serial), |out| {
+        out.group(numbered("running", name(run.ability), run.serial), |out| {
             serials.encode(run.serial, run.ability.index(), out);
             run.encode_over(&Run::usual(actor.head, run.ability), out);
         });
     }
     let mut serials = Serials::new(actor.head);
     for thread in actor.threads {
-        out.group(format_args!("script of {} #{}", name(thread.ability), thread.serial), |out| {
+        out.group(numbered("script of", name(thread.ability), thread.serial), |out| {
             serials.encode(thread.serial, thread.ability.index(), out);
             thread.encode_over(&Thread::usual(), out);
         });
@@ -202,6 +202,12 @@ fn named(names: &crate::rules::NameList, index: usize) -> impl fmt::Display {
     fmt::from_fn(move |f| f.write_str(names.name(index)))
 }
 
+/// What reports call a record. Unlike `format_args!`, it is put together only if it is shown.
+#[inline]
+fn numbered(kind: &str, name: impl fmt::Display, serial: u32) -> impl fmt::Display {
+    fmt::from_fn(move |f| write!(f, "{kind} {name} #{serial}"))
+}
+
 /// The serials of one pool, each written as the step from the one before.
 pub(super) struct Serials {
     pub(super) previous: u32,
@@ -214,7 +220,7 @@ impl Serials {
     }
 
     /// Writes a record's serial, and which definition it is of.
-    #[inline]
+    #[inline(always)]
     fn encode(&mut self, serial: u32, definition: usize, out: &mut Encoder) {
         out.choice("serial", (serial - self.previous).into(), serial);
         out.shape("definition", definition as u64);

@@ -90,7 +90,7 @@ impl World {
     }
 
     /// Executes the instance at `place`, unless it is inhibited.
-    #[inline]
+    #[inline(always)]
     pub(super) fn execute_instance(&mut self, rules: &Tables, slot: usize, place: usize) {
         let instance = self.actors[slot].instances[place];
         if instance.inhibited.get() || self.spend(slot).is_err() {
@@ -118,7 +118,10 @@ impl World {
         self.executing(rules, slot, Some(spec.effect), spec.source, |world, executing| {
             world.execute_modifiers(rules, executing, effect, spec, closed_gates);
             if effect.executions.is_empty() {
-                return world.raise_executed(rules, executing, spec);
+                if !effect.cues.is_empty() {
+                    world.raise_executed(rules, executing, spec);
+                }
+                return;
             }
             let mut details = *spec.details();
             for execution in &effect.executions {
@@ -183,7 +186,7 @@ impl World {
     }
 
     /// Executes one modifier on the actor in `slot`, between its attribute's hooks.
-    #[inline]
+    #[inline(always)]
     pub(super) fn execute_write(
         &mut self,
         rules: &Tables,

@@ -25,9 +25,10 @@ pub(super) fn execute_op(op: Op, base: Num, magnitude: Num) -> Num {
 /// A settled magnitude at a stack count.
 #[inline]
 pub(super) fn stacked(rules: &Tables, effect: &Effect, op: Op, magnitude: Num, stacks: u32) -> Num {
-    if stacks == 1 {
-        return magnitude;
-    }
+    if stacks == 1 { magnitude } else { scaled(rules, effect, op, magnitude, stacks) }
+}
+
+fn scaled(rules: &Tables, effect: &Effect, op: Op, magnitude: Num, stacks: u32) -> Num {
     match (effect.scaling(), op) {
         (Scaling::None, _) | (Scaling::Auto, Op::Override) => magnitude,
         (Scaling::Factor(factor), _) => magnitude * power(factor, stacks - 1),
@@ -84,7 +85,7 @@ impl Channel {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn result(&self, base: Num) -> Num {
         let times = |value, factor| if factor == Num::ONE { value } else { value * factor };
         let mut value = times(base + self.add, self.multiply);
@@ -180,7 +181,7 @@ impl World {
     }
 
     /// A held modifier's magnitude as things stand, with stacks counted.
-    #[inline]
+    #[inline(always)]
     pub(super) fn held_magnitude(
         &self,
         rules: &Tables,

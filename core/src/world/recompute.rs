@@ -270,7 +270,7 @@ impl World {
     }
 
     /// Settles, hooks and clamps what the held modifiers gave.
-    #[inline]
+    #[inline(always)]
     pub(super) fn finish_current(
         &self,
         rules: &Tables,

@@ -28,6 +28,13 @@ pub(super) struct Ended {
     expired: bool,
 }
 
+impl Ended {
+    #[inline]
+    pub(super) fn new(instance: Instance, expired: bool) -> Self {
+        Self { instance, details: None, expired }
+    }
+}
+
 impl World {
     /// Removes an instance, whole or `stacks` of it. Returns whether it was there.
     pub fn remove(&mut self, handle: EffectHandle, stacks: Option<u32>) -> bool {
@@ -114,32 +121,29 @@ impl World {
         place: usize,
         expired: bool,
     ) {
-        let ended = self.reacting(rules, |world| {
-            let mut ended = world.detach(rules, slot, place, expired);
+        let mut ended = Ended::new(self.actors[slot].instances[place], expired);
+        self.reacting(rules, |world| {
+            world.detach(rules, slot, place, &mut ended);
             world.finish_settling(rules, slot);
             // Its abilities go before anything that watches the actor can wake them.
             if std::mem::take(&mut ended.instance.granting).get() {
                 world.release_abilities(rules, slot, &ended.instance, true);
             }
-            ended
         });
         _ = self.nested(slot, super::meter::Nesting::Reaction, |world| {
             world.follow_end(rules, slot, &ended)
         });
     }
 
-    /// Takes an instance out of its pool, with everything that it holds but its abilities.
+    /// Takes an instance out of its pool, with everything that it holds but its abilities. Its
+    /// details go into `ended`, which is too large to pass by value.
     #[inline]
-    pub(super) fn detach(
-        &mut self,
-        rules: &Tables,
-        slot: usize,
-        place: usize,
-        expired: bool,
-    ) -> Ended {
-        let actor = self.edit(slot);
+    pub(super) fn detach(&mut self, rules: &Tables, slot: usize, place: usize, ended: &mut Ended) {
+        let (actor, expired) = (self.edit(slot), ended.expired);
         let instance = actor.instances.remove(place);
-        let details = actor.replace_details(instance.serial, None);
+        if !actor.details.is_empty() {
+            ended.details = actor.replace_details(instance.serial, None);
+        }
         if !actor.stack_ends.is_empty() {
             self.drop_stack_ends(slot, instance.serial, u32::MAX);
         }
@@ -148,9 +152,9 @@ impl World {
         if instance.inhibited.get() {
             self.recompute(rules, slot, &[], super::Part::Current, true);
         } else {
-            self.switch(rules, slot, &instance, details.as_ref().unwrap_or(Details::EMPTY), false);
+            let details = ended.details.as_ref().unwrap_or(Details::EMPTY);
+            self.switch(rules, slot, &instance, details, false);
         }
-        Ended { instance, details, expired }
     }
 
     #[inline]

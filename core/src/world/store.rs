@@ -100,7 +100,7 @@ pub(super) struct Reader<'a> {
 }
 
 impl Reader<'_> {
-    #[inline]
+    #[inline(always)]
     pub(super) fn get(&self, slot: usize) -> ActorRef<'_> {
         let id = self.places[slot].expect("a save fills every place");
         ActorRef::new(&self.shelves.words[self.shelves.all[id as usize].words.clone()])

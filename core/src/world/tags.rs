@@ -4,6 +4,7 @@ use super::World;
 use super::meter::MAX_DEPTH;
 use super::reaction::Cause;
 use super::recompute::Part;
+use super::removal::Ended;
 use crate::def::OnUninhibit;
 use crate::rules::Tables;
 use crate::spec::Details;
@@ -73,11 +74,16 @@ impl World {
 
     #[inline]
     pub(super) fn count_tags(&mut self, slot: usize, tags: &[Tag], add: bool) {
-        for &tag in tags {
-            let count = self.edit(slot).count_tag(tag, add);
-            self.meter.burn(8 + self.actors[slot].tags.len() as u64 / 8);
-            self.emit(Event::TagChanged { actor: self.id(slot), tag, count });
-        }
+        tags.iter().for_each(|&tag| self.count_tag(slot, tag, add));
+    }
+
+    #[inline(never)]
+    fn count_tag(&mut self, slot: usize, tag: Tag, add: bool) {
+        let actor = self.edit(slot);
+        let count = actor.count_tag(tag, add);
+        let (actor, held) = (actor.head.id, actor.tags.len());
+        self.meter.burn(8 + held as u64 / 8);
+        self.emit(Event::TagChanged { actor, tag, count });
     }
 
     #[inline]
@@ -99,7 +105,7 @@ impl World {
         self.finish_settling(rules, slot);
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn finish_settling(&mut self, rules: &Tables, slot: usize) {
         if rules.uses.retests {
             self.retest(rules, slot);
@@ -117,7 +123,8 @@ impl World {
             }
             changes_left -= 1;
             if remove {
-                let ended = self.detach(rules, slot, place, false);
+                let mut ended = Ended::new(self.actors[slot].instances[place], false);
+                self.detach(rules, slot, place, &mut ended);
                 self.queue(slot, Cause::End(ended));
             } else {
                 self.toggle_inhibition(rules, slot, place);

@@ -116,7 +116,7 @@ impl World {
     }
 
     /// Puts an instance's next execution a full period from now.
-    #[inline]
+    #[inline(always)]
     pub(super) fn restart_period(&mut self, rules: &Tables, slot: usize, place: usize) {
         let Instance { effect, period, .. } = self.actors[slot].instances[place];
         self.edit(slot).instances[place].executes =
