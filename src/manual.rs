@@ -10,7 +10,10 @@ macro_rules! pages {
 pages! {
     readme "../README.md"
     arena "../docs/arena.md"
+    fighter "../docs/fighter.md"
+    fuzzing "../docs/fuzzing.md"
     netplay "../docs/netplay.md"
+    replays "../docs/replays.md"
     rust "../docs/rust.md"
     tutorial "../docs/tutorial.md"
 }

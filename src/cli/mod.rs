@@ -65,8 +65,6 @@ enum Command {
     Replay(replay::Command),
     #[command(flatten)]
     Fuzz(fuzz::Command),
-
-    // content
     #[command(flatten)]
     Content(content::Command),
     #[command(flatten)]
@@ -79,8 +77,6 @@ impl Command {
             Self::Net(command) => command.run::<S>(console),
             Self::Replay(command) => command.run::<S>(console),
             Self::Fuzz(command) => command.run::<S>(console),
-
-            // content
             Self::Content(command) => command.run::<S>(console),
             Self::Frames(command) => command.run::<S>(console),
         }
