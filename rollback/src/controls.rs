@@ -8,26 +8,36 @@ pub(crate) struct Controls<G: Simulation> {
 }
 
 enum Source<G: Simulation> {
-    /// `pressed` has the bits that went down since a frame last took an input.
-    Person { held: u64, pressed: u64 },
+    Person(Buttons),
     /// Made on first use, because online there is no game until the handshake is over.
-    Bot { seed: u64, bot: Option<Box<dyn Bot<G>>> },
+    Bot {
+        seed: u64,
+        bot: Option<Box<dyn Bot<G>>>,
+    },
+}
+
+#[derive(Clone, Copy, Default)]
+struct Buttons {
+    held: u64,
+    /// Those that have gone down, and that no frame has taken.
+    pressed: u64,
+    /// The last frame's input.
+    taken: u64,
 }
 
 impl<G: Simulation> Controls<G> {
     pub(crate) fn new(latched_bits: u64) -> Self {
-        let idle = |_| Source::Person { held: 0, pressed: 0 };
+        let idle = |_| Source::Person(Buttons::default());
         Self { sources: Player::all(Player::MAX_COUNT).map(idle).collect(), latched_bits }
     }
 
     pub(crate) fn set_input(&mut self, player: Player, input: G::Input) {
         let Some(source) = self.sources.get_mut(player.index()) else { return };
-        let now = input.to_bits();
-        let pressed = match *source {
-            Source::Person { held, pressed } => pressed | now & !held,
-            Source::Bot { .. } => now,
-        };
-        *source = Source::Person { held: now, pressed: pressed & self.latched_bits };
+        let before =
+            if let Source::Person(buttons) = *source { buttons } else { Buttons::default() };
+        let held = input.to_bits();
+        let pressed = (before.pressed | held & !before.held) & self.latched_bits;
+        *source = Source::Person(Buttons { held, pressed, ..before });
     }
 
     pub(crate) fn set_bot(&mut self, player: Player, seed: u64) {
@@ -38,12 +48,21 @@ impl<G: Simulation> Controls<G> {
 
     pub(crate) fn take(&mut self, player: Player, game: &G) -> G::Input {
         match &mut self.sources[player.index()] {
-            Source::Person { held, pressed } => {
-                G::Input::from_bits(*held | std::mem::take(pressed))
-            }
+            Source::Person(buttons) => G::Input::from_bits(buttons.take()),
             Source::Bot { seed, bot } => {
                 bot.get_or_insert_with(|| game.bot_or_masher(player, *seed)).input(game)
             }
         }
+    }
+}
+
+impl Buttons {
+    /// A button that the last frame had, and that has been pressed again, is up for one frame
+    /// first. Otherwise the game would see one long press.
+    fn take(&mut self) -> u64 {
+        let again = self.pressed & self.taken;
+        self.taken = (self.held | self.pressed) & !again;
+        self.pressed = again;
+        self.taken
     }
 }

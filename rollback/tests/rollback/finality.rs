@@ -64,6 +64,22 @@ fn a_press_during_a_stall_is_kept_for_the_next_frame() {
 }
 
 #[test]
+fn a_second_press_during_a_stall_does_not_run_into_the_first() {
+    let link = lag(20).with_partition(ms(500)..ms(1500));
+    let mut pair = brawl::table().frames(120).link(link).start();
+    pair.machines[0].session.set_input(PLAYERS[0], STRIKE | GUARD);
+    pair.run_for(ms(1000));
+    let next = pair.machines[0].session.stats().frames as usize + 1 + 2;
+    for input in [GUARD, STRIKE | GUARD, GUARD] {
+        pair.machines[0].session.set_input(PLAYERS[0], input);
+        pair.run_for(3 * TICK);
+    }
+    pair.finish();
+    let inputs = &inputs_of(&pair, 0)[next - 1..next + 3];
+    assert_eq!(inputs, [STRIKE | GUARD, GUARD, STRIKE | GUARD, GUARD]);
+}
+
+#[test]
 fn each_machine_has_its_own_delay() {
     let table = brawl::table().frames(12).link(lag(20));
     let mut pair = table.side(1, |side| side.change(|it| it.with_delay_ticks(7))).start();
