@@ -21,6 +21,7 @@ pub struct Settings {
     pub(crate) every_state: bool,
     pub(crate) secret: Secret,
     pub(crate) serves_spectators: bool,
+    pub(crate) unlimited_work: bool,
     pub(crate) connect_timeout: Duration,
     pub(crate) timeout: Duration,
 }
@@ -47,6 +48,7 @@ impl Settings {
             every_state: false,
             secret: Secret::default(),
             serves_spectators: false,
+            unlimited_work: false,
             connect_timeout: Duration::from_secs(20),
             timeout: Duration::from_secs(5),
         }
@@ -105,6 +107,13 @@ impl Settings {
     /// Streams the replay to [spectators](crate::Session::watch) who ask at this machine's port.
     pub fn with_spectators(self, serves_spectators: bool) -> Self {
         Self { serves_spectators, ..self }
+    }
+
+    /// For a spectator who trusts the host, lifts the
+    /// [limit on work](hitstop_replay::VerifyOptions::with_unlimited_work), which a game with
+    /// hundreds of actors passes honestly.
+    pub fn with_unlimited_work(self, unlimited_work: bool) -> Self {
+        Self { unlimited_work, ..self }
     }
 
     /// How long to wait for a machine that has never answered; 20 seconds unless set.

@@ -4,7 +4,7 @@ use std::mem;
 use std::time::Duration;
 
 use hitstop_core::{Cue, Simulation, SimulationExt};
-use hitstop_replay::Verifier;
+use hitstop_replay::{Verifier, VerifyOptions};
 
 use super::{Message, Ticket};
 use crate::pacer::Pacer;
@@ -49,7 +49,7 @@ impl<G: Simulation> Spectator<G> {
             settings: settings.clone(),
             ticket: None,
             download: Download::new(MAX_REPLAY_BYTES),
-            verifier: Verifier::new(),
+            verifier: VerifyOptions::new().with_unlimited_work(settings.unlimited_work).verifier(),
             last_game: None,
             pacer: None,
             is_skipping: false,

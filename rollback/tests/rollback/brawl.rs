@@ -27,6 +27,7 @@ thread_local! {
 /// |---|---|
 /// | `players`, `health`, `tick_rate` | 2, 100 and 60 unless given |
 /// | `ballast` | that many more fields of state |
+/// | `work` | what each tick claims to cost |
 ///
 /// | fault | meaning |
 /// |---|---|
@@ -240,6 +241,10 @@ impl Simulation for Brawl {
         let players = Player::all(Player::MAX_COUNT).zip(&self.state.bodies);
         let standing = players.filter(|(_, body)| body.health > 0).map(|(player, _)| player);
         self.is_down().then(|| Outcome::new(standing, "KO"))
+    }
+
+    fn work(&self) -> u64 {
+        self.rules.get("work").unwrap_or(0).into()
     }
 
     fn events(&self) -> &[String] {

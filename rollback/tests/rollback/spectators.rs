@@ -139,6 +139,17 @@ fn a_spectator_checks_the_hashes() {
 }
 
 #[test]
+fn a_heavy_game_can_be_watched_by_one_who_trusts_its_host() {
+    let mut pair = serving(Table::new(&content("work=100000", "")).frames(90)).start();
+    let trusting = Settings::new().with_unlimited_work(true);
+    let trusting = Session::watch(&trusting, pair.network.join(), pair.addresses[0]);
+    let mut spectators = [join(&pair, lag(0)), Machine::new(trusting)];
+    run(&mut pair, &mut spectators, 5000);
+    let verdicts = spectators.each_ref().map(|spectator| report(spectator).verdict);
+    assert_eq!(verdicts, [Verdict::Unsupported, Verdict::Valid]);
+}
+
+#[test]
 fn a_spectator_learns_of_a_leaver_and_outlives_a_dead_host() {
     for dead in [1, 0] {
         let mut pair = serving(brawl::table().frames(900)).start();
