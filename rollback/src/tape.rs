@@ -7,7 +7,10 @@ use std::io::{self, Write};
 pub(crate) struct Tape {
     bytes: Vec<u8>,
     writer: Option<Box<dyn Write + Send>>,
-    error: Option<io::Error>,
+    /// Why the writer was dropped.
+    write_error: Option<io::Error>,
+    /// Why the bytes themselves stop short.
+    record_error: Option<io::Error>,
 }
 
 impl Tape {
@@ -16,7 +19,7 @@ impl Tape {
     }
 
     pub(crate) fn error(&self) -> Option<&io::Error> {
-        self.error.as_ref()
+        self.write_error.as_ref().or(self.record_error.as_ref())
     }
 
     pub(crate) fn append(&mut self, bytes: &[u8]) {
@@ -26,20 +29,19 @@ impl Tape {
     }
 
     pub(crate) fn copy_to(&mut self, writer: Box<dyn Write + Send>) {
-        self.writer = Some(writer);
+        (self.writer, self.write_error) = (Some(writer), None);
         self.write_from(0);
     }
 
     pub(crate) fn fail(&mut self, error: io::Error) {
-        self.writer = None;
-        self.error.get_or_insert(error);
+        self.record_error = Some(error);
     }
 
     fn write_from(&mut self, start: usize) {
         if let Some(writer) = self.writer.as_mut().filter(|_| start < self.bytes.len())
             && let Err(error) = writer.write_all(&self.bytes[start..]).and_then(|()| writer.flush())
         {
-            self.fail(error);
+            (self.writer, self.write_error) = (None, Some(error));
         }
     }
 }

@@ -1,5 +1,7 @@
 //! The game, and a ring of the frames that are not yet final.
 
+use std::fmt;
+
 use hitstop_core::{Cue, Digest, FrameHasher, Outcome, Simulation};
 
 use crate::cues::CueTracker;
@@ -20,6 +22,17 @@ pub struct FinalFrame<G: Simulation> {
 impl<G: Simulation> Clone for FinalFrame<G> {
     fn clone(&self) -> Self {
         Self { inputs: self.inputs.clone(), events: self.events.clone(), ..*self }
+    }
+}
+
+impl<G: Simulation> fmt::Debug for FinalFrame<G> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("FinalFrame")
+            .field("number", &self.number)
+            .field("inputs", &self.inputs)
+            .field("hash", &self.hash)
+            .field("events", &self.events)
+            .finish()
     }
 }
 

@@ -157,9 +157,9 @@ impl Connection {
         self.heard().is_over
     }
 
-    /// Whether the other machine has gone quiet, or keeps talking and never plays.
-    pub(crate) fn has_timed_out(&self, now: Duration, timeout: Duration) -> bool {
-        self.silence(now) >= timeout || now - self.progress_at >= timeout.saturating_mul(3)
+    /// Whether the match has stood still for too long, however much the other machine talks.
+    pub(crate) fn is_stuck(&self, now: Duration, timeout: Duration) -> bool {
+        now - self.progress_at >= timeout.saturating_mul(3)
     }
 
     pub(crate) fn has_heard(&self) -> bool {

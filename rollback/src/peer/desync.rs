@@ -72,5 +72,9 @@ fn differences<G: Simulation>(
         })?;
         Ok(game.named_state())
     };
-    Ok(name(here, "here")?.diff(&name(there, "there")?))
+    let fields = name(here, "here")?.diff(&name(there, "there")?);
+    match fields.is_empty() {
+        true => Err(format!("the states differ from byte {byte}, in a way that no field shows")),
+        false => Ok(fields),
+    }
 }

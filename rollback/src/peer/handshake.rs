@@ -60,6 +60,10 @@ impl Handshake {
         })
     }
 
+    pub(crate) fn is_hello(&self, datagram: &Datagram<'_>) -> bool {
+        datagram.is_on(Channel::Handshake) && datagram.open::<Hello<'_>>(&self.key).is_some()
+    }
+
     /// Says whether the datagram was a hello with a good tag.
     pub(crate) fn receive(&mut self, now: Duration, datagram: &Datagram<'_>) -> bool {
         let Some(hello) = datagram.open::<Hello<'_>>(&self.key) else { return false };

@@ -87,7 +87,7 @@ impl<G: Simulation> Session<G> {
     }
 
     /// Sets what a local player holds from now on. A press that is let go before a frame takes it
-    /// still counts, for that one frame.
+    /// still counts, for that one frame, and never runs into the press before it.
     pub fn set_input(&mut self, player: Player, input: G::Input) {
         self.shared.controls.set_input(player, input);
     }
@@ -121,7 +121,7 @@ impl<G: Simulation> Session<G> {
     }
 
     /// Says goodbye, and ends the match and its replay at the last final frame. Like an update, it
-    /// replaces the [cues](Self::cues).
+    /// replaces the [cues](Self::cues) and the [final frames](Self::final_frames).
     pub fn leave(&mut self) {
         self.shared.clear_output();
         match &mut self.mode {
@@ -224,7 +224,7 @@ impl<G: Simulation> Session<G> {
     }
 
     /// Writes the replay so far to `writer`, and the rest as it comes. A failure does not stop the
-    /// match: see [`record_error`](Self::record_error).
+    /// match: see [`record_error`](Self::record_error), and call this again to try elsewhere.
     pub fn record_to(&mut self, writer: impl Write + Send + 'static) {
         self.shared.tape.copy_to(Box::new(writer));
     }

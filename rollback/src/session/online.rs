@@ -27,6 +27,8 @@ pub(super) struct Online<G: Simulation> {
     broadcast: Option<Broadcast>,
     first_update: Option<Duration>,
     rejected: u64,
+    /// Where a hello came from, other than `remote`.
+    caller: Option<Address>,
 }
 
 enum Stage<G: Simulation> {
@@ -68,6 +70,7 @@ impl<G: Simulation> Online<G> {
             stage: Stage::Greeting,
             first_update: None,
             rejected: 0,
+            caller: None,
         })
     }
 
@@ -155,6 +158,12 @@ impl<G: Simulation> Online<G> {
                 continue;
             }
             let is_sound = match &mut self.stage {
+                Stage::Greeting if datagram.from != self.remote => {
+                    if self.handshake.is_hello(&datagram) {
+                        self.caller = Some(datagram.from);
+                    }
+                    continue;
+                }
                 _ if datagram.from != self.remote => continue,
                 Stage::Started(started) if datagram.is_on(Channel::Match) => {
                     let Started { connection, run, .. } = &mut **started;
@@ -204,14 +213,22 @@ impl<G: Simulation> Online<G> {
                 "{remote} stopped answering and timed out before the match began"
             ))),
             (Stage::Greeting, _) if waited >= settings.connect_timeout => {
-                let advice = match went_quiet {
-                    Some(_) => "it is heard here but does not hear this machine; check firewalls",
-                    None if self.rejected > 0 => "its datagrams have bad tags; check the secret",
-                    None => "check both addresses, and that it has started",
-                };
-                Some(self.port.absent(remote, waited, advice))
+                Some(self.port.absent(remote, waited, &self.advice()))
             }
             (Stage::Greeting, _) => None,
+        }
+    }
+
+    /// What to check when the handshake has come to nothing.
+    fn advice(&self) -> String {
+        if self.handshake.heard_at().is_some() {
+            "it is heard here but does not hear this machine; check firewalls".into()
+        } else if self.rejected > 0 {
+            "its datagrams have bad tags; check the secret".into()
+        } else if let Some(caller) = self.caller {
+            format!("{caller} is calling; if that is the other machine, give that address")
+        } else {
+            "check both addresses, and that it has started".into()
         }
     }
 
@@ -256,14 +273,14 @@ impl<G: Simulation> Started<G> {
         // A leaver's last inputs are still played: they may hold the result.
         let is_played_out =
             self.is_closing() || self.run.timeline.final_frames() >= self.run.engine.received();
+        let is_stuck = self.connection.is_stuck(now, timeout);
         if self.connection.is_settled() {
             Some(SessionEnd::Finished)
-        } else if self.connection.is_abandoned() && is_played_out {
-            Some(SessionEnd::Left(self.opponent))
+        } else if self.connection.is_abandoned() {
+            (is_played_out || is_stuck).then_some(SessionEnd::Left(self.opponent))
         } else {
-            self.connection
-                .has_timed_out(now, timeout)
-                .then_some(SessionEnd::TimedOut(self.opponent))
+            let is_silent = self.connection.silence(now) >= timeout;
+            (is_silent || is_stuck).then_some(SessionEnd::TimedOut(self.opponent))
         }
     }
 

@@ -124,6 +124,32 @@ fn leaving_on_sight_of_a_defeat_does_not_hide_it() {
 }
 
 #[test]
+fn leaving_before_a_defeat_is_final_is_recorded_beside_the_result() {
+    let table = Table::<Brawl>::new(&content("health=1", "")).link(lag(100));
+    let mut pair = table.settings(|it| it.with_delay_ticks(0)).start();
+    pair.machines[0].session.set_input(PLAYERS[0], STRIKE);
+    pair.machines[1].session.set_input(PLAYERS[1], 0);
+    pair.run_until(|pair| pair.machines[1].session.game().is_some());
+    pair.machines[1].leave();
+    pair.finish();
+    assert_recorded(&pair.machines[0], Ending::Left(PLAYERS[1]));
+    let report = pair.machines[0].verify();
+    assert!(report.result.is_some() && report.rankable_result().is_none());
+}
+
+#[test]
+fn a_leaver_is_not_taken_for_dead_while_its_last_inputs_are_played() {
+    let table = Table::<Brawl>::new(&content("tick_rate=4", "")).frames(600);
+    let mut pair = table.settings(|it| it.with_delay_ticks(30)).start();
+    pair.run_for(ms(1000));
+    let left_on = pair.machines[1].session.stats().frames;
+    pair.machines[1].leave();
+    pair.finish();
+    assert_recorded(&pair.machines[0], Ending::Left(PLAYERS[1]));
+    assert_eq!(pair.machines[0].frames.len() as u32, left_on + 30);
+}
+
+#[test]
 fn a_lost_last_word_does_not_spoil_an_agreed_result() {
     let (mut pair, taps) = Tap::start(&brawl::table().link(lag(40)));
     let is_agreed = |machine: &Machine<Brawl>| {

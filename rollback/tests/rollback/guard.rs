@@ -1,6 +1,6 @@
 //! Datagrams that would kill a bare GGRS session, each with a good tag.
 
-use hitstop_rollback::{Settings, fuzzing};
+use hitstop_rollback::{SessionEnd, Settings, fuzzing};
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
@@ -92,12 +92,17 @@ fn before_first_input() -> (Pair<Brawl>, Tap) {
     (pair, tap)
 }
 
+/// It has no hashes.
+fn forge_status(pair: &Pair<Brawl>, tap: &Tap, inputs: &[u8], sequence: u32) {
+    let (channel, kind) = (1u8, 0u8);
+    let status = postcard::to_stdvec(&(channel, kind, inputs, sequence, [0u8; 9])).unwrap();
+    tap.inject(pair.addresses[0], &fuzzing::seal(&pair.machines[1].session, &status));
+}
+
 /// Has player 2 send `inputs` in a status, and says whether player 1 rejected it.
 fn is_rejected(pair: &mut Pair<Brawl>, tap: &Tap, inputs: &[u8]) -> bool {
-    let (channel, kind, sequence) = (1u8, 0u8, 1000u32);
-    let status = postcard::to_stdvec(&(channel, kind, inputs, sequence, [0u8; 9])).unwrap();
     let before = pair.machines[0].session.stats().rejected_datagrams;
-    tap.inject(pair.addresses[0], &fuzzing::seal(&pair.machines[1].session, &status));
+    forge_status(pair, tap, inputs, 1000);
     assert!(largest_during(|| pair.step()) < LARGE_BYTES);
     pair.machines[0].session.stats().rejected_datagrams > before
 }
@@ -122,7 +127,7 @@ fn each_malformed_packet_is_rejected_and_the_match_goes_on() {
         assert!(is_rejected(&mut pair, &tap, &inputs), "{what}, in mid-match");
     }
     pair.finish();
-    assert_eq!(pair.ends(), [&hitstop_rollback::SessionEnd::Finished; 2]);
+    assert_eq!(pair.ends(), [&SessionEnd::Finished; 2]);
     pair.machines[0].assert_matches_straight_run();
 }
 
@@ -194,6 +199,28 @@ fn a_machine_that_never_acknowledges_cannot_fill_the_queues() {
     assert!(!is_rejected(&mut pair, &tap, &Inputs::blank(31).bytes()));
     pair.finish();
     assert_eq!(pair.machines[0].session.stats().final_frames, 33);
+}
+
+#[test]
+fn a_machine_that_plays_and_holds_back_its_hashes_is_stopped_and_timed_out() {
+    let (mut pair, [_, tap]) = Tap::start(&brawl::table().frames(5000));
+    pair.step();
+    tap.mute(true);
+    pair.run_for(ms(100));
+    for sequence in 1.. {
+        let last = pair.machines[0].session.stats().final_frames.max(DELAY as u32) as i32 - 1;
+        let inputs = Inputs { start: last + 1, acknowledged: last, ..Inputs::blank(2) };
+        forge_status(&pair, &tap, &inputs.bytes(), sequence);
+        pair.step();
+        if pair.machines[0].is_over() {
+            break;
+        }
+    }
+    let session = &pair.machines[0].session;
+    assert_eq!(session.end(), Some(&SessionEnd::TimedOut(brawl::PLAYERS[1])));
+    let stats = session.stats();
+    assert!((255..260).contains(&stats.final_frames) && stats.silence < ms(50), "{stats:?}");
+    assert_eq!(stats.verified_frames, 0);
 }
 
 /// An action of [`fuzzing::play_tampered`], with its operands.

@@ -4,7 +4,7 @@ use hitstop_core::{Player, Setup, Simulation, SimulationExt};
 use hitstop_rollback::{MemoryNetwork, Mismatch, Session, SessionEnd, Settings};
 
 use crate::brawl::{self, Brawl, PLAYERS, content};
-use crate::table::{Side, Table, lag, ms};
+use crate::table::{Pair, Side, Table, lag, ms};
 use crate::tap::Tap;
 
 /// What player 1 is told when player 2's side differs. Both must be refused, and soon.
@@ -108,6 +108,27 @@ fn an_absent_machine_times_out() {
     assert!((ms(20_000)..ms(20_100)).contains(&pair.now));
     let text = pair.machines[0].session.end().unwrap().to_string();
     assert!(text.starts_with("timed out after 20 s with no answer from machine 1"), "{text}");
+}
+
+#[test]
+fn a_machine_that_calls_from_another_address_is_named_and_not_played() {
+    let (table, network) = (brawl::table(), MemoryNetwork::new());
+    let [first, second, nobody] = [(); 3].map(|()| network.join());
+    let addresses = [first.address(), second.address()];
+    let machines =
+        [table.sides[0].start(first, nobody.address()), table.sides[1].start(second, addresses[0])];
+    let mut pair = Pair::<Brawl> { machines, network, addresses, now: ms(0) };
+    pair.finish();
+    let [misled, unanswered] = pair.ends().map(SessionEnd::to_string);
+    assert!(misled.contains("no answer from machine 2: machine 1 is calling"), "{misled}");
+    assert!(unanswered.contains("check both addresses"), "{unanswered}");
+}
+
+#[test]
+fn a_machine_that_cannot_hear_is_told_from_one_that_is_absent() {
+    let deaf = |side: &mut Side| side.conditions = lag(0).with_loss_percent(100);
+    let pair = brawl::table().side(1, deaf).settings(|it| it.with_timeout(ms(1000))).play();
+    assert!(pair.ends()[0].to_string().contains("does not hear this machine"));
 }
 
 #[test]

@@ -102,6 +102,7 @@ fn the_replay_is_written_as_it_grows_and_a_full_disk_does_not_stop_the_match() {
         let written = hitstop_replay::verify::<Brawl>(&disk.1.lock().unwrap()[..]).unwrap();
         assert_eq!(written.verdict, verdict);
         assert_eq!(machine.session.record_error().is_none(), written.is_valid());
-        assert!(machine.verify().is_valid());
+        machine.session.record_to(io::sink());
+        assert!(machine.verify().is_valid() && machine.session.record_error().is_none());
     }
 }

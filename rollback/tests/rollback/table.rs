@@ -312,16 +312,18 @@ fn starts(cue: &Cue) -> bool {
     matches!(cue.phase, CuePhase::Executed | CuePhase::Active)
 }
 
-/// Plays that many [shuffled](Table::shuffled) matches and checks each.
+/// Plays that many [shuffled](Table::shuffled) matches, from HITSTOP_SEED on, and checks each.
 pub(crate) fn soak<G: Simulation>(matches: u64, table: impl Fn() -> Table<G>) {
     let (mut frames, mut rollbacks, mut results, mut confirmed, mut cancelled) = (0, 0, 0, 0, 0);
-    for seed in 1..=matches {
+    let first = std::env::var("HITSTOP_SEED").map_or(1, |seed| seed.parse::<u64>().unwrap());
+    for seed in first..first + matches {
         let played = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| {
             let pair = table().shuffled(seed).play();
             pair.assert_sound();
             pair
         }));
-        let pair = played.unwrap_or_else(|_| panic!("the match of seed {seed} failed"));
+        let pair = played
+            .unwrap_or_else(|_| panic!("a match failed: add HITSTOP_SEED={seed} to start with it"));
         frames += pair.machines[0].frames.len();
         results += u32::from(pair.machines[0].session.outcome().is_some());
         for machine in &pair.machines {
