@@ -1,9 +1,10 @@
 //! What `peer` and `watch` share: running a session on the real clock while writing its replay.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::thread;
 use std::time::{Duration, Instant};
 
+use clap::builder::NonEmptyStringValueParser;
 use clap::{Args, value_parser};
 
 use crate::Simulation;
@@ -21,7 +22,7 @@ pub(super) struct LiveArgs {
     #[arg(short, long, value_name = "FILE")]
     pub(super) out: PathBuf,
     /// Ignore everyone who was not given the same secret
-    #[arg(long, value_name = "TEXT")]
+    #[arg(long, value_name = "TEXT", value_parser = NonEmptyStringValueParser::new())]
     secret: Option<String>,
     /// How long to wait for a first answer
     #[arg(long, value_name = "SECONDS", default_value_t = 20, value_parser = value_parser!(u32).range(1..))]
@@ -33,6 +34,27 @@ impl LiveArgs {
         Settings::new()
             .with_secret(self.secret.as_deref().unwrap_or_default())
             .with_connect_timeout(Duration::from_secs(self.wait.into()))
+    }
+}
+
+/// Where a replay will go. No file is made before the match begins, so that interrupting the wait
+/// leaves nothing behind.
+pub(super) struct Destination {
+    path: PathBuf,
+    /// A pipe or a device, which must be opened only once.
+    stream: Option<OutputFile>,
+}
+
+impl Destination {
+    /// Fails now if it cannot be written.
+    pub(super) fn check(path: &Path) -> Result<Self, Failure> {
+        let is_stream = path.metadata().is_ok_and(|found| !found.is_file());
+        let file = OutputFile::create(path)?;
+        Ok(Self { path: path.to_owned(), stream: is_stream.then_some(file) })
+    }
+
+    fn open(&mut self) -> Result<OutputFile, Failure> {
+        self.stream.take().map_or_else(|| OutputFile::create(&self.path), Ok)
     }
 }
 
@@ -54,12 +76,9 @@ impl<G: Simulation> Live<G> {
         }
     }
 
-    /// Runs to the end, and says whether the replay could be written.
-    pub(super) fn play(&mut self, mut file: OutputFile, console: &Console) -> Result<(), Failure> {
-        self.session.record_to(file.handle()?);
-        if self.session.record_error().is_none() {
-            file.show_if_new()?;
-        }
+    /// Runs to the end whatever becomes of the file, and says whether it could be written.
+    pub(super) fn play(&mut self, out: &mut Destination, console: &Console) -> Result<(), Failure> {
+        let written = self.start_recording(out);
         let progress = console.spinner();
         while self.session.end().is_none() {
             self.update();
@@ -69,6 +88,7 @@ impl<G: Simulation> Live<G> {
                 progress.set_message(format!("frame {}{}", stats.frames, ping.unwrap_or_default()));
             }
         }
+        let file = written?;
         match self.session.record_error() {
             Some(error) => Err(Failure::io("write", file.path(), error)),
             None => file.commit(),
@@ -80,6 +100,15 @@ impl<G: Simulation> Live<G> {
         while self.session.is_serving_spectators() && Instant::now() < until {
             self.update();
         }
+    }
+
+    fn start_recording(&mut self, out: &mut Destination) -> Result<OutputFile, Failure> {
+        let mut file = out.open()?;
+        self.session.record_to(file.handle()?);
+        if self.session.record_error().is_none() {
+            file.show_if_new()?;
+        }
+        Ok(file)
     }
 
     fn update(&mut self) {

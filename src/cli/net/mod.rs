@@ -25,7 +25,7 @@ Player 1's seed is used, and each peer picks its own character. A match that is 
 desynced exits 1. A desync also writes a report beside the replay.
 
 Example:
-  hitstop peer --bind 127.0.0.1:7001 --remote 127.0.0.1:7002 --player 1 -o p1.hsr --spectators
+  hitstop peer --bind 127.0.0.1:7001 --remote 127.0.0.1:7002 --player 1 -o p1.hsr
   hitstop peer --bind 127.0.0.1:7002 --remote 127.0.0.1:7001 --player 2 -o p2.hsr")]
     Peer(peer::Arguments),
     /// Follow a peer's match as a spectator, checking every frame's hash

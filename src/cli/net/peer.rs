@@ -2,10 +2,10 @@
 
 use clap::{Args, value_parser};
 
-use super::live::{Live, LiveArgs};
+use super::live::{Destination, Live, LiveArgs};
 use super::summary::{Summary, require_finished};
 use crate::cli::replay::{clock, count};
-use crate::cli::{Console, Failure, Games, Job, MatchArgs, OutputFile, Status, escape};
+use crate::cli::{Console, Failure, Games, Job, MatchArgs, Status, escape};
 use crate::rollback::{Address, Session, Settings, UdpTransport};
 use crate::{Content, Player, Simulation};
 
@@ -32,9 +32,9 @@ pub(in crate::cli) struct Arguments {
     /// The deepest rollback; 0 is lockstep
     #[arg(long, value_name = "TICKS", default_value_t = 8)]
     window: u32,
-    /// Let spectators watch at this peer's address
+    /// Do not let spectators watch at this peer's address
     #[arg(long)]
-    spectators: bool,
+    no_spectators: bool,
     /// A name for the replay; repeat it for each of this peer's players
     #[arg(long = "name", value_name = "NAME")]
     names: Vec<String>,
@@ -60,7 +60,7 @@ impl Arguments {
     /// The flags with this peer's own characters moved to their players' places.
     fn start_for(&self, locals: &[Player], players: u8) -> MatchArgs {
         let mut start = self.start.clone();
-        if start.characters.len() <= locals.len() {
+        if (1..=locals.len()).contains(&start.characters.len()) {
             start.characters = vec![String::new(); players.into()];
             for (player, pick) in locals.iter().zip(&self.start.characters) {
                 start
@@ -87,7 +87,7 @@ impl Arguments {
             })
             .with_delay_ticks(self.delay)
             .with_window_ticks(self.window)
-            .with_spectators(self.spectators)
+            .with_spectators(!self.no_spectators)
             .with_every_state(self.every_state)
             .with_frame_limit(self.start.frame_limit(tick_rate)))
     }
@@ -123,11 +123,14 @@ impl Job for Peer<'_> {
             .map_err(Failure::could_not_run)?;
         locals.iter().for_each(|&player| session.set_bot(player, setup.seed));
         let out = &arguments.live.out;
-        let file = OutputFile::create(out)?;
+        let mut destination = Destination::check(out)?;
 
         let mut live = Live::new(session);
         live.connect(remote, console);
-        let written = if live.session.game().is_some() { live.play(file, console) } else { Ok(()) };
+        let written = match live.session.game() {
+            Some(_) => live.play(&mut destination, console),
+            None => Ok(()),
+        };
         let summary = Summary::new(&live.session, out)?;
         self.print(&summary, G::tick_rate(&rules));
         let finished = require_finished(&live.session, out);

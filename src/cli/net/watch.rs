@@ -2,31 +2,36 @@
 
 use clap::Args;
 
-use super::live::{Live, LiveArgs};
+use super::live::{Destination, Live, LiveArgs};
 use crate::Simulation;
 use crate::cli::replay::{ReportJson, verdict_text};
-use crate::cli::{Console, Failure, Games, Job, OutputFile, Status, escape};
+use crate::cli::{Console, Failure, Games, Job, Status, escape};
 use crate::replay::Header;
 use crate::rollback::{Session, SessionEnd, UdpTransport};
 
 #[derive(Args)]
 pub(in crate::cli) struct Arguments {
-    /// The address of a peer that was started with --spectators
+    /// The address of either peer
     #[arg(value_name = "ADDR")]
     host: String,
     #[command(flatten)]
     live: LiveArgs,
+    /// Lift the limit on work, which stops content that is made to be slow
+    #[arg(long)]
+    trusted: bool,
 }
 
 impl Arguments {
     pub(super) fn run<S: Games>(self, console: &Console) -> Result<Status, Failure> {
+        let mut destination = Destination::check(&self.live.out)?;
         // Only the stream's header tells which game it is.
-        let watch = |may_switch| Watch { arguments: &self, console, may_switch };
-        let mut watched = S::for_name("", watch(true))?;
+        let mut game = None::<String>;
         loop {
-            match watched {
+            let (destination, may_switch) = (&mut destination, game.is_none());
+            let watch = Watch { arguments: &self, console, destination, may_switch };
+            match S::for_name(game.as_deref().unwrap_or_default(), watch)? {
                 Watched::ToTheEnd(status) => return Ok(status),
-                Watched::OtherGame(name) => watched = S::for_name(&name, watch(false))?,
+                Watched::OtherGame(name) => game = Some(name),
             }
         }
     }
@@ -35,6 +40,7 @@ impl Arguments {
 struct Watch<'a> {
     arguments: &'a Arguments,
     console: &'a Console,
+    destination: &'a mut Destination,
     may_switch: bool,
 }
 
@@ -47,15 +53,16 @@ impl Job for Watch<'_> {
     type Output = Result<Watched, Failure>;
 
     fn run<G: Simulation>(self) -> Self::Output {
-        let Arguments { host, live: flags } = self.arguments;
+        let Arguments { host, live: flags, trusted } = self.arguments;
         let (socket, host) = UdpTransport::bind_towards(host).map_err(|error| {
             Failure::could_not_run(format_args!("cannot reach {}: {error}", escape(host)))
         })?;
-        let file = OutputFile::create(&flags.out)?;
-        let mut live = Live::new(Session::<G>::watch(&flags.settings(), socket, host));
+        let settings = flags.settings().with_unlimited_work(*trusted);
+        let mut live = Live::new(Session::<G>::watch(&settings, socket, host));
         live.connect(host, self.console);
-        if live.session.game().is_some() {
-            live.play(file, self.console)?;
+        let has_match = has_match(&live.session);
+        if has_match {
+            live.play(self.destination, self.console)?;
         } else if let Ok(Some(header)) = Header::parse(live.session.replay())
             && self.may_switch
             && header.game != G::NAME
@@ -63,7 +70,7 @@ impl Job for Watch<'_> {
             return Ok(Watched::OtherGame(header.game));
         }
         match live.session.end().expect("the session is over") {
-            SessionEnd::Watched(report) => {
+            SessionEnd::Watched(report) if has_match => {
                 let text = format!("{}: {}", escape(flags.out.display()), verdict_text(report));
                 self.console.result(&ReportJson::new(&flags.out, report), text);
                 Ok(Watched::ToTheEnd(Status::finding_if(!report.is_valid())))
@@ -71,4 +78,10 @@ impl Job for Watch<'_> {
             end => Err(Failure::finding(escape(end))),
         }
     }
+}
+
+/// Whether there is anything worth a file. A stream that diverges at once leaves no game.
+fn has_match<G: Simulation>(session: &Session<G>) -> bool {
+    session.game().is_some()
+        || matches!(session.end(), Some(SessionEnd::Watched(report)) if report.divergence.is_some())
 }

@@ -5,8 +5,12 @@ use std::process::{Child, Stdio};
 use std::thread::sleep;
 use std::time::{Duration, Instant};
 
+use hitstop::Simulation;
+use hitstop::rollback::UdpTransport;
 use serde_json::Value;
 
+use super::table::{Machine, Table};
+use crate::dungeon_game::Dungeon;
 use crate::harness::{Run, Sandbox};
 
 /// A process that does not outlive its test.
@@ -77,11 +81,8 @@ fn silent_socket() -> (UdpSocket, String) {
 fn two_peers_and_a_spectator_write_the_same_replay() {
     let room = Room::new();
     let both = ["--frames", "240", "--secret", "hush", "--json"];
-    let first = room.peer(
-        1,
-        &[&both[..], &["--seed", "7", "--spectators", "--name", "Al", "--characters", "ember"]]
-            .concat(),
-    );
+    let first = room
+        .peer(1, &[&both[..], &["--seed", "7", "--name", "Al", "--characters", "ember"]].concat());
     let watch = ["watch", &room.addresses[0], "-o", "watched.hsr", "--secret", "hush"];
     let spectator = Process::spawn(&room.sandbox, &watch);
     let second = room
@@ -105,7 +106,7 @@ fn two_peers_and_a_spectator_write_the_same_replay() {
 fn four_players_of_another_game_play_in_lockstep_and_are_watched() {
     let room = Room::new();
     room.sandbox.write("four.toml", "[game]\nplayers = ['a', 'a', 'a', 'a']\n[actor.a]");
-    let flags = ["--content", "four.toml", "--frames", "180", "--window", "0", "--spectators"];
+    let flags = ["--content", "four.toml", "--frames", "180", "--window", "0"];
     let first = room.peer(1, &flags);
     let spectator = Process::spawn(&room.sandbox, &["watch", &room.addresses[0], "-o", "w.hsr"]);
     for peer in [room.peer(2, &flags), first] {
@@ -177,6 +178,58 @@ fn an_absent_peer_or_host_times_out_and_replaces_nothing() {
 }
 
 #[test]
+fn a_wait_that_is_interrupted_leaves_no_file() {
+    let sandbox = Sandbox::new();
+    for is_peer in [true, false] {
+        let (socket, silent) = silent_socket();
+        let peer = ["peer", "--bind", "127.0.0.1:0", "--remote", &silent, "--player", "1"];
+        let command = if is_peer { &peer[..] } else { &["watch", &silent] };
+        let waiting = Process::spawn(&sandbox, &[command, &["-o", "a.hsr"]].concat());
+        socket.set_read_timeout(Some(Duration::from_secs(60))).unwrap();
+        socket.recv(&mut [0; 1500]).unwrap();
+        drop(waiting);
+        assert_eq!(std::fs::read_dir(sandbox.path("")).unwrap().count(), 0);
+    }
+}
+
+#[test]
+fn a_peer_can_keep_spectators_out() {
+    let room = Room::new();
+    let _peers = [room.peer(1, &["--no-spectators"]), room.peer(2, &[])];
+    room.await_start();
+    let watch = ["watch", &room.addresses[0], "-o", "w.hsr", "--wait", "1"];
+    room.sandbox.run(&watch).exits(1).complains("that it serves spectators");
+}
+
+#[test]
+fn a_stream_of_another_game_is_named_and_replaces_nothing() {
+    let sandbox = Sandbox::new();
+    sandbox.write("w.hsr", "kept");
+    watch_a_match_of::<Dungeon>(&sandbox).exits(1).complains("the stream is other_rules");
+    assert_eq!(sandbox.read("w.hsr"), b"kept");
+}
+
+/// Runs `watch` on a short match in this process.
+fn watch_a_match_of<G: Simulation>(sandbox: &Sandbox) -> Run {
+    let table = Table::<G>::new(&G::default_content()).frames(5);
+    let table = table.settings(|settings| settings.with_spectators(true));
+    let sockets = [(); 2].map(|()| UdpTransport::bind("127.0.0.1:0").unwrap());
+    let [first, second] = sockets.each_ref().map(UdpTransport::local_address);
+    let [near, far] = sockets;
+    let mut machines: [Machine<G>; 2] =
+        [table.sides[0].start(near, second.into()), table.sides[1].start(far, first.into())];
+    std::thread::scope(|scope| {
+        let watch = scope.spawn(|| sandbox.run(&["watch", &first.to_string(), "-o", "w.hsr"]));
+        let clock = Instant::now();
+        while !watch.is_finished() {
+            machines.iter_mut().for_each(|machine| machine.update(clock.elapsed()));
+            sleep(Duration::from_millis(2));
+        }
+        watch.join().unwrap()
+    })
+}
+
+#[test]
 fn bad_flags_are_refused_before_any_wait() {
     let (sandbox, (_socket, taken)) = (Sandbox::new(), silent_socket());
     let refuse = |bind: &str, remote: &str, flags: &[&str], cause: &str| {
@@ -190,5 +243,6 @@ fn bad_flags_are_refused_before_any_wait() {
     refuse(free, &taken, &["2", "-o", "a.hsr", "--characters", "nobody"], "nobody");
     refuse(free, &taken, &["0", "-o", "a.hsr"], "--player");
     refuse(free, &taken, &["1", "-o", "a.hsr", "--delay", "127"], "past the limit of 30");
+    refuse(free, &taken, &["1", "-o", "a.hsr", "--secret", ""], "--secret");
     refuse(free, &taken, &["1", "-o", "missing/a.hsr"], "cannot write missing/a.hsr");
 }
