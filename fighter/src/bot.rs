@@ -118,7 +118,7 @@ impl Sparrer {
     fn break_throw(&mut self, sight: Sight<'_>) {
         self.plan.clear();
         if self.rng.chance(1, 16) {
-            self.try_move(sight, |own| own.throws() && own.def.tech);
+            self.try_move(sight, Move::techs);
         }
     }
 

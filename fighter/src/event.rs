@@ -21,8 +21,10 @@ pub enum FightEvent {
         damage: Num,
     },
     /// A throw was broken, or met another.
+    #[non_exhaustive]
     ThrowBroken,
     /// Two projectiles met.
+    #[non_exhaustive]
     Clash,
     /// The fighters can act.
     #[non_exhaustive]

@@ -292,14 +292,6 @@ impl<'a> Body<'a> {
             .chain(self.pose.active_hits().map(move |(_, _, rect)| (attack, rect)))
     }
 
-    /// Where its move attacks next, or did last, if it attacks: something to aim a limb at.
-    pub fn aim(self) -> Option<Rect> {
-        let (now, body) = (self.current_move()?, self.pose.body);
-        let next = now.hits.iter().find(|hit| body.frame <= hit.frames[1]).or(now.hits.last());
-        let hit = next.or(now.shot.as_ref().map(|(hit, _)| hit))?;
-        Some(place(&hit.area, body.position, body.facing))
-    }
-
     fn has(self, tag: Tag) -> bool {
         self.game.world.has_tag(self.actor(), tag)
     }

@@ -6,7 +6,8 @@ use hitstop_core::{DecodeError, Decoder, Encoder, Field};
 use super::{DOWN, LEFT, MAX_BUTTONS, RIGHT, STICK, UP, mirror, relative};
 use crate::def::{Opposites, Settings};
 
-/// An edge is a press of each button, then a release of each, then a change of direction.
+/// An edge is a press of each button, then a release of each, then a new direction. Letting the
+/// stick go is none, so the last tap of a dash waits in the buffer as a press does.
 const EDGES: usize = 2 * MAX_BUTTONS + 1;
 pub(super) const STICK_EDGE: u32 = 1 << (EDGES - 1);
 const RUNS: usize = 16;
@@ -52,7 +53,8 @@ impl History {
 
         let buttons = |bits: u16| u32::from((bits >> 4) as u8);
         let (pressed, released) = (buttons(input & !self.raw), buttons(self.raw & !input));
-        let edges = (pressed | released << MAX_BUTTONS | (u32::from(turned) * STICK_EDGE)) & heard;
+        let tapped = u32::from(turned && direction != 0) * STICK_EDGE;
+        let edges = (pressed | released << MAX_BUTTONS | tapped) & heard;
         for edge in bits(edges) {
             (self.ages[edge], self.lives[edge]) = (0, settings.buffer);
         }

@@ -52,6 +52,9 @@ impl Command {
         if self.buttons == 0 && self.charge.is_none() && self.steps.len() < 2 {
             return Err("an input needs a button or a motion, as in `5P` or `66`".into());
         }
+        if self.buttons == 0 && self.steps.last() == Some(&0) {
+            return Err("a motion with no button cannot end in neutral".into());
+        }
         Ok(())
     }
 }

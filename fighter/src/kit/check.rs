@@ -9,7 +9,9 @@ use hitstop_core::{Num, Problem, Segment, nearest};
 
 use super::declare::ability_name;
 use crate::boxes::HALF;
-use crate::def::{Area, Character, Move, MoveKind, Projectile, Settings, Tables, Velocity};
+use crate::def::{
+    Area, Character, Connection, Move, MoveKind, Projectile, Settings, Tables, Velocity,
+};
 use crate::input::{Command, MAX_BUTTONS};
 use crate::state::MAX_PROJECTILES;
 
@@ -67,6 +69,10 @@ impl Checker<'_> {
         self.range("charge", settings.charge, 1..=u8::MAX);
         self.range("rounds", settings.rounds, 1..=99);
         self.range("knockdown", settings.knockdown, 1..=MAX_FRAMES);
+        self.range("wake_up", settings.wake_up, 0..=MAX_FRAMES);
+        self.range("counter_stun", settings.counter_stun, 0..=MAX_FRAMES);
+        self.range("intro", settings.intro, 0..=MAX_FRAMES);
+        self.range("outro", settings.outro, 0..=MAX_FRAMES);
         self.positive("stage_width", settings.stage_width);
         self.positive("max_distance", settings.max_distance);
         self.positive("friction", settings.friction);
@@ -153,7 +159,7 @@ impl Checker<'_> {
         if from.throwbox.is_some() && (strikes || from.projectile.is_some()) {
             self.error("throwbox", "a throw cannot also have a `hitbox`, `hits` or a `projectile`");
         }
-        if !strikes && from.throwbox.is_none() && from.projectile.is_none() && from.damage > TINY {
+        if !from.attacks() && from.damage > TINY {
             let message = "this move cannot hit; give it a `hitbox`, `throwbox` or `projectile`";
             self.report(Problem::warning(self.at("damage"), message));
         }
@@ -214,6 +220,10 @@ impl Checker<'_> {
         self.each("cancel", &from.cancel, |c, cancel| {
             if cancel.into.is_empty() {
                 c.error("into", "a cancel needs `into`: the moves or kinds that can follow");
+            }
+            if !from.attacks() && !cancel.on.contains(&Connection::Whiff) {
+                let message = "this move cannot hit, so its cancel needs `on = [\"whiff\"]`";
+                c.report(Problem::warning(c.at("on"), message));
             }
             c.each("into", &cancel.into, |c, name| {
                 if !known().any(|known| known.eq_ignore_ascii_case(name)) {

@@ -144,6 +144,7 @@ fn effects(settings: &Settings) -> [(&'static str, Effect); 8] {
             .stacking(Stacking::new().limit(1u32))
     };
     let damage = CalculationStep::new().attribute("Damage").value(DAMAGE);
+    let knockdown = stun("State.Stunned.Down").duration(u32::from(settings.knockdown.max(1)));
     let wake_up = Effect::new().duration(u32::from(settings.wake_up.max(1)));
     [
         ("damage", Effect::new().executions([Execution::new().steps([damage])])),
@@ -152,10 +153,7 @@ fn effects(settings: &Settings) -> [(&'static str, Effect); 8] {
         ("hitstun", stun("State.Stunned.Hit")),
         ("blockstun", stun("State.Stunned.Block")),
         ("launched", stun("State.Stunned.Hit.Launched").duration("infinite")),
-        (
-            "knockdown",
-            stun("State.Stunned.Down").on_expired((settings.wake_up > 0).then_some("wake_up")),
-        ),
+        ("knockdown", knockdown.on_expired((settings.wake_up > 0).then_some("wake_up"))),
         ("wake_up", wake_up.granted_tags(["State.Invulnerable.Throw"])),
     ]
 }

@@ -96,7 +96,7 @@ impl Character {
         &self.moves
     }
 
-    /// Its table.
+    /// Its table, but for the moves, which are in [`moves`](Self::moves).
     pub fn definition(&self) -> &def::Character {
         &self.def
     }
@@ -151,7 +151,7 @@ impl Move {
 
     /// Whether it has a hitbox, a throwbox or a projectile.
     pub fn attacks(&self) -> bool {
-        !self.hits.is_empty() || self.shot.is_some()
+        self.def.attacks()
     }
 
     /// The part of the move that a frame is in.
@@ -165,6 +165,11 @@ impl Move {
 
     pub(crate) fn throws(&self) -> bool {
         self.def.throwbox.is_some()
+    }
+
+    /// Whether its buttons break a throw.
+    pub(crate) fn techs(&self) -> bool {
+        self.throws() && self.def.tech
     }
 
     /// A bit for the place of each move that can cut this one short now.
@@ -187,6 +192,11 @@ impl Move {
 }
 
 impl def::Move {
+    pub(crate) fn attacks(&self) -> bool {
+        let has_box = self.hitbox.is_some() || self.throwbox.is_some();
+        has_box || !self.hits.is_empty() || self.projectile.is_some()
+    }
+
     pub(crate) fn last_active(&self) -> u16 {
         self.startup.saturating_add(self.active).saturating_sub(1)
     }

@@ -3,9 +3,11 @@
 use hitstop_core::{Num, RecordHandle, Spec, Vec2, Which};
 
 use super::Tick;
+use crate::boxes::{HALF, meeting};
 use crate::def::{AttackClass, Guard};
 use crate::input::{BACK, DOWN, relative};
 use crate::kit::{Hit, Move, MovePhase, covers};
+use crate::state::along;
 use crate::{FightEvent, Impact};
 
 /// An attack that has reached the other side.
@@ -19,6 +21,8 @@ pub(super) struct Contact {
     /// Which way it pushes.
     pub(super) direction: i8,
     pub(super) damage: Spec,
+    /// The attacker's, from before the other half of a trade can change it.
+    pub(super) stun_bonus: Num,
     /// The effect that a projectile carries.
     pub(super) carried: Option<Spec>,
 }
@@ -44,6 +48,8 @@ impl Tick<'_> {
             }
         };
         if changed || !contacts.is_empty() {
+            // A later stun replaces an earlier one, and a block must not undo a hit.
+            contacts.sort_by_key(|contact| contact.impact.lands());
             self.apply_contacts(&contacts);
             self.seats.order.into_iter().for_each(|side| self.follow_move(side));
             self.separate();
@@ -68,7 +74,7 @@ impl Tick<'_> {
         {
             contacts.push(self.contact(side, now, place, impact(hit), point));
         }
-        for flying in self.flying(side).filter(|_| self.round.paused == 0) {
+        for flying in self.flying(side).filter(|flying| !flying.frozen && self.round.paused == 0) {
             if let Some(point) = target.touched_by(flying.rect)
                 && self.is_exposed(1 - side, AttackClass::Projectile)
                 && let Some(state) = self.world.record(self.kit.projectiles, flying.handle)
@@ -81,6 +87,7 @@ impl Tick<'_> {
                     point,
                     direction: state.facing,
                     damage: state.damage,
+                    stun_bonus: self.world.current(self.actor(side), self.kit.ids.stun_bonus),
                     carried: flying
                         .from
                         .shot
@@ -115,6 +122,7 @@ impl Tick<'_> {
             point,
             direction: self.bodies[side].toward,
             damage: self.world.spec(self.kit.ids.damage, self.actor(side)),
+            stun_bonus: self.world.current(self.actor(side), self.kit.ids.stun_bonus),
             carried: None,
         }
     }
@@ -181,7 +189,9 @@ impl Tick<'_> {
                 && !self.has(1 - side, self.kit.ids.in_hitstun)
                 && !self.has(1 - side, self.kit.ids.in_blockstun)
                 && self.is_exposed(1 - side, AttackClass::Throw);
-            self.reach(side).filter(|_| holds).map(|(_, _, point)| (side, now, point))
+            // It takes the body itself, and not a limb that a move sticks out.
+            let (_, _, grasp) = self.pose(side).attacks().next().filter(|_| holds)?;
+            Some((side, now, meeting(grasp, self.pose(1 - side).frame_box())?))
         });
         let (side, now, point) = match grabs {
             [Some(_), Some(_)] => {
@@ -192,13 +202,20 @@ impl Tick<'_> {
             [None, None] => return false,
         };
         let window = self.kit.settings.tech_window;
-        if now.def.tech && window > 0 && self.current_move(1 - side).is_none_or(Move::throws) {
-            self.bodies[side].grab_ticks = window;
-            for target in self.seats.order {
-                self.apply_for(self.kit.ids.hitstop, side, target, window.into());
+        let (breakable, frame) = (now.def.tech && window > 0, self.bodies[1 - side].frame);
+        match self.current_move(1 - side) {
+            None if breakable => {
+                self.bodies[side].grab_ticks = window;
+                for target in self.seats.order {
+                    self.apply_for(self.kit.ids.hitstop, side, target, window.into());
+                }
             }
-        } else {
-            contacts.push(self.contact(side, now, 0, Impact::Thrown, point));
+            // The press that would break the throw came just before it, and is used up.
+            Some(own) if breakable && own.techs() && own.phase(frame) != MovePhase::Recovery => {
+                self.break_throw();
+                return true;
+            }
+            _ => contacts.push(self.contact(side, now, 0, Impact::Thrown, point)),
         }
         false
     }
@@ -208,7 +225,7 @@ impl Tick<'_> {
     fn hold(&mut self, side: usize, contacts: &mut Vec<Contact>) -> bool {
         let pressed = self.bodies[1 - side].input.live();
         let mut throws = self.characters[1 - side].moves().iter();
-        if throws.any(|own| own.throws() && own.def.tech && own.command.edges() & !pressed == 0) {
+        if throws.any(|own| own.techs() && own.command.edges() & !pressed == 0) {
             self.break_throw();
             return true;
         }
@@ -221,7 +238,7 @@ impl Tick<'_> {
 
     fn break_throw(&mut self) {
         const STUN_TICKS: u32 = 14;
-        let (ids, between) = (&self.kit.ids, (self.chest(0) + self.chest(1)) * crate::boxes::HALF);
+        let (ids, between) = (&self.kit.ids, (self.chest(0) + self.chest(1)) * HALF);
         self.emit(FightEvent::ThrowBroken);
         for side in self.seats.order {
             self.world.remove_effects(self.actor(side), Which::Effect(ids.hitstop), None);
@@ -229,8 +246,7 @@ impl Tick<'_> {
             self.cue(ids.break_cue, side, between, Num::ZERO);
             let body = &mut self.bodies[side];
             body.input.consume(!0);
-            body.pushback =
-                crate::state::along(body.toward, -self.kit.settings.friction * 10.into());
+            body.pushback = along(body.toward, -self.kit.settings.friction * 10.into());
             (body.grab_ticks, body.returns_pushback) = (0, 1);
         }
     }

@@ -1,7 +1,7 @@
 //! Applying a tick's contacts: damage, stun, hitstop, pushback, meter and the move's own effects.
 
 use hitstop_core::def::Op;
-use hitstop_core::{Context, Num, Player, Vec2};
+use hitstop_core::{Context, Num, Player, Vec2, Which};
 
 use super::Tick;
 use super::contact::{Contact, Weapon};
@@ -107,6 +107,11 @@ impl<'a> Tick<'a> {
 
     fn stagger(&mut self, contact: &Contact, hit: &Hit) {
         let (ids, settings, side) = (&self.kit.ids, &self.kit.settings, 1 - contact.attacker);
+        // A super that is hit as it starts must not leave the attacker frozen for its owner.
+        if self.has(contact.attacker, ids.super_frozen) {
+            let freeze = Which::Effect(ids.super_freeze);
+            self.world.remove_effects(self.actor(contact.attacker), freeze, None);
+        }
         let juggled = self.has(side, ids.is_launched);
         let body = &mut self.bodies[side];
         let in_air = body.is_airborne().then_some(&settings.air_launch);
@@ -137,10 +142,9 @@ impl<'a> Tick<'a> {
     fn stun_ticks(&self, contact: &Contact, stun: u16) -> u32 {
         let settings = &self.kit.settings;
         let counter = if contact.impact == Impact::Counter { settings.counter_stun } else { 0 };
-        let bonus = self.world.current(self.actor(contact.attacker), self.kit.ids.stun_bonus);
         let listed =
             u32::from(stun) + u32::from(counter) + u32::from(!settings.stun_includes_contact);
-        listed.saturating_add_signed(bonus.to_i32()).max(1)
+        listed.saturating_add_signed(contact.stun_bonus.to_i32()).max(1)
     }
 
     fn gain_meter(&mut self, side: usize, amount: Num) {

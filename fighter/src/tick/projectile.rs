@@ -9,13 +9,15 @@ use crate::boxes::{HALF, meeting, place};
 use crate::kit::{Hit, Move};
 use crate::state::{MAX_PROJECTILES, ProjectileState, along};
 
-/// A projectile that can touch something in this tick.
+/// A projectile, with the definitions that give it shape.
 #[derive(Clone, Copy)]
 pub(super) struct Flying<'a> {
     pub(super) handle: RecordHandle,
     pub(super) from: &'a Move,
     pub(super) hit: &'a Hit,
     pub(super) rect: Rect,
+    /// In hitstop it can be met, but touches nothing itself.
+    pub(super) frozen: bool,
 }
 
 impl<'a> Tick<'a> {
@@ -60,7 +62,8 @@ impl<'a> Tick<'a> {
             flying.age = flying.age.saturating_add(1);
             flying.origin += Vec2 { x: along(flying.facing, def.velocity.x), y: def.velocity.y };
             let rect = place(&def.hitbox, flying.origin, flying.facing);
-            flying.age < def.lifetime && rect.max.x > -edge && rect.min.x < edge
+            let has_sunk = def.velocity.y.is_negative() && rect.max.y <= Num::ZERO;
+            flying.age < def.lifetime && !has_sunk && rect.max.x > -edge && rect.min.x < edge
         });
         if !stays {
             self.world.remove_record(self.kit.projectiles, handle);
@@ -86,13 +89,13 @@ impl<'a> Tick<'a> {
         }
     }
 
-    /// A side's projectiles that are not in hitstop.
     pub(super) fn flying(&self, side: usize) -> impl Iterator<Item = Flying<'a>> {
         let character = self.characters[side];
         self.world.records(self.kit.projectiles, self.actor(side)).filter_map(|(handle, state)| {
-            let from = character.numbered(state.move_number).filter(|_| state.hitstop == 0)?;
+            let from = character.numbered(state.move_number)?;
             let (hit, _) = from.shot.as_ref()?;
-            Some(Flying { handle, from, hit, rect: place(&hit.area, state.origin, state.facing) })
+            let rect = place(&hit.area, state.origin, state.facing);
+            Some(Flying { handle, from, hit, rect, frozen: state.hitstop > 0 })
         })
     }
 
@@ -104,7 +107,8 @@ impl<'a> Tick<'a> {
         let mut met = [[None; MAX_PROJECTILES]; 2];
         for (side, met) in met.iter_mut().enumerate() {
             for (own, met) in self.flying(side).zip(met) {
-                let point = self.flying(1 - side).find_map(|other| meeting(own.rect, other.rect));
+                let mut others = self.flying(1 - side).filter(|other| !own.frozen || !other.frozen);
+                let point = others.find_map(|other| meeting(own.rect, other.rect));
                 *met = point.map(|point| (own.handle, own.hit.hitstop, point));
             }
         }

@@ -54,7 +54,7 @@ fn over_a_hundred_matches_every_move_lands_and_both_characters_win() {
                             before[1 - attacker.index()] == Some(MovePhase::Recovery),
                         );
                     }
-                    FightEvent::ThrowBroken => count("breaks", true),
+                    FightEvent::ThrowBroken { .. } => count("breaks", true),
                     _ => {}
                 }
             }

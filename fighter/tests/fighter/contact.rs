@@ -31,7 +31,14 @@ fn the_scene_shows_the_box_that_hit_through_hitstop() {
         let hits: Vec<_> =
             scene.shapes.iter().filter(|shape| shape.kind == ShapeKind::Hit).collect();
         assert_eq!((hits.len(), hits[0].owner), (1, Some(duel.me)));
-        assert_eq!(Some(hits[0].rect), duel.me().aim());
+        let (min, max) = (hits[0].rect.min, hits[0].rect.max);
+        assert_eq!(
+            [min.x, max.x, min.y, max.y].map(|at| at.to_i32()),
+            match duel.me.index() {
+                0 => [-10, 70, 20, 80],
+                _ => [-70, 10, 20, 80],
+            }
+        );
     });
 }
 
@@ -56,6 +63,52 @@ fn a_trade_hits_both_alike() {
         duel.play("5A 5*60", "5A");
         assert_eq!(duel.contacts, [(4, true, Counter, 120), (4, false, Counter, 120)]);
         assert_eq!(duel.places(), [-51, 51]);
+    });
+}
+
+#[test]
+fn a_trade_is_even_when_being_hit_ends_a_bonus() {
+    let poise = r#"
+        [effect.poise]
+        duration = "infinite"
+        ongoing = { none = ["State.Stunned"] }
+        modifiers = [{ attribute = "StunBonus", op = "add", magnitude = 10 }]
+        [character.sparrer.move.focus]
+        input = "4B"
+        notifies = [{ frame = 1, steps = [{ apply = "poise", to = "self" }] }]"#;
+    on_both_sides(poise, 60, |duel| {
+        duel.play("4B 5A 5*4", "4B 5A");
+        let first = duel.until(|duel| duel.me().can_act() || duel.foe().can_act());
+        assert_eq!(first, 5 + 8 + 20 + 1 + 3 + 10);
+        assert!(duel.me().can_act() && duel.foe().can_act());
+    });
+}
+
+#[test]
+fn a_block_does_not_undo_a_hit_of_the_same_tick() {
+    let both = r#"
+        [character.sparrer.move.both]
+        input = "4B"
+        hits = [{ guard = "low", hitbox = { width = 80, height = 30 } }]
+        projectile = { hitbox = { y = 60, width = 80, height = 30 } }"#;
+    on_both_sides(both, 60, |duel| {
+        assert_eq!(duel.play("4B", "4").impacts(), [(true, Blocked), (true, Hit)]);
+        assert_eq!((duel.foe().activity(), duel.foe().combo()), (Activity::Hitstun, 1));
+    });
+}
+
+#[test]
+fn a_hit_and_a_block_each_have_their_own_effects() {
+    let stinger = r#"
+        [character.sparrer.move.stinger]
+        input = "4B"
+        hitbox = { width = 80, height = 30 }
+        on_hit = ["sting", "sting", "knockdown"]
+        on_block = ["sting"]"#;
+    on_both_sides(stinger, 60, |duel| assert_eq!(duel.play("4B", "4").healths(), [1000, 990]));
+    on_both_sides(stinger, 60, |duel| {
+        assert_eq!(duel.play("4B", "").healths(), [1000, 980]);
+        assert_eq!(duel.until(|duel| duel.foe().can_act()), 1 + 8 + 36);
     });
 }
 
@@ -134,6 +187,14 @@ fn a_super_freezes_everything_but_its_owner() {
 }
 
 #[test]
+fn a_super_that_is_hit_as_it_starts_freezes_nobody() {
+    on_both_sides("", 60, |duel| {
+        assert_eq!(duel.play("5 236C", "5A").contacts, [(4, false, Counter, 120)]);
+        assert_eq!(duel.until(|duel| duel.foe().can_act()), 1 + 15 + 8);
+    });
+}
+
+#[test]
 fn two_supers_on_one_tick_freeze_each_other_and_then_both_go_on() {
     on_both_sides("", 60, |duel| {
         duel.play("236C 5*60", "236C");
@@ -174,6 +235,35 @@ fn a_throw_can_be_teched_within_its_window_but_a_command_throw_cannot() {
 }
 
 #[test]
+fn a_throw_is_teched_however_the_two_presses_fall() {
+    for late in 1..=11 {
+        assert_impacts("5A+B", &format!("5*{late} 5A+B"), &[]);
+    }
+    assert_impacts("214B", "5*3 5A+B", &[(true, Thrown)]);
+}
+
+#[test]
+fn a_throw_that_missed_is_punished_by_a_throw() {
+    // Their throw is in its recovery by the time that I am in reach.
+    on_both_sides("", 150, |duel| {
+        duel.play("6*6 5A+B 5*40", "5A+B 5*10 5A+B");
+        assert_eq!(duel.impacts(), [(true, Thrown)]);
+    });
+}
+
+#[test]
+fn a_throw_takes_the_body_whatever_its_hurtboxes() {
+    assert_impacts("5A+B", "1C", &[(true, Thrown)]);
+    let limb = "[character.sparrer.move.point]\ninput = \"4B\"\nrecovery = 30\n\
+        hurtboxes = [{ y = 40, width = 200, height = 20 }]";
+    for (mine, contacts) in [("5A+B", 0), ("5A", 1)] {
+        on_both_sides(limb, 200, |duel| {
+            assert_eq!(duel.play(mine, "4B").wait(30).contacts.len(), contacts, "{mine}");
+        });
+    }
+}
+
+#[test]
 fn invulnerability_is_by_class_and_by_frame() {
     assert_impacts("623A", "5*2 5A", &[(true, Hit)]);
     assert_impacts("623A", "5*2 5A+B", &[(false, Thrown)]);
@@ -185,6 +275,29 @@ fn invulnerability_is_by_class_and_by_frame() {
         duel.play("623A 5*30", "5*5 623A");
         assert_eq!(duel.contacts, [(15, false, Hit, 100)]);
     });
+}
+
+#[test]
+fn a_tag_protects_from_its_class_and_the_parent_from_all() {
+    let attacks = ["5A", "8*4 5A", "5A+B", "236A"];
+    for (tag, lands) in [
+        (".Strike", [false, false, true, true]),
+        (".Air", [true, false, true, true]),
+        (".Throw", [true, true, false, true]),
+        (".Projectile", [true, true, true, false]),
+        ("", [false; 4]),
+    ] {
+        let ward = format!(
+            "[character.sparrer.move.ward]\ninput = \"4B\"\nrecovery = 60\n\
+            owned_tags = [\"State.Invulnerable{tag}\"]"
+        );
+        for (attack, lands) in attacks.into_iter().zip(lands) {
+            on_both_sides(&ward, 60, |duel| {
+                let landed = !duel.play(attack, "4B").wait(40).contacts.is_empty();
+                assert_eq!(landed, lands, "{attack} against {tag}");
+            });
+        }
+    }
 }
 
 #[test]

@@ -41,6 +41,7 @@ fn bad_notation_is_explained() {
         ("]LP", "reversed brackets"),
         ("6", "needs a button or a motion"),
         ("", "needs a button or a motion"),
+        ("65", "cannot end in neutral"),
         ("55LP", "neutral twice"),
         ("2362362362362LP", "limit of 12"),
         ("[é]6LP", "a charge is one direction"),
@@ -82,6 +83,7 @@ fn a_mistake_in_a_move_is_reported_at_its_line() {
         "another button",
     );
     assert_reports(Severity::Error, "[character.a]\n[fighter]\nbuffer = 0", "from 1 to 60");
+    assert_reports(Severity::Error, "[character.a]\n[fighter]\noutro = 9000", "from 0 to 3600");
 }
 
 #[test]
@@ -90,6 +92,7 @@ fn a_move_that_cannot_work_is_a_warning() {
         ("granted = true", "no effect has `a.jab`"),
         ("[character.a.move.poke]\ninput = \"5lp\"", "`jab` has the same input"),
         ("[character.a.move.poke]\ninput = \"5LK\"\ndamage = 5", "this move cannot hit"),
+        ("[character.a.move.dash]\ninput = \"66\"\ncancel = [{ into = [\"jab\"] }]", "whiff"),
     ] {
         assert_reports(Severity::Warning, &format!("{START}{JAB}{line}"), expected);
     }

@@ -3,11 +3,11 @@
 use hitstop_core::{Content, Num, Player, Setup, Simulation};
 use hitstop_fighter::{Body, FightEvent, Fighter, Impact, Kit, input};
 
-/// The test character, under these lines of `[fighter]`.
-pub(crate) fn sparrer(settings: &str) -> Kit {
-    let settings = format!("[fighter]\nbuttons = [\"A\", \"B\", \"C\", \"D\"]\n{settings}");
-    let content = Content::new().with_file("sparrer.toml", include_str!("sparrer.toml"));
-    load(&content.with_file("settings.toml", settings))
+/// The test character, with these further lines of `[fighter]`, and any tables after them.
+pub(crate) fn sparrer(more: &str) -> Kit {
+    const SPARRER: &str = include_str!("sparrer.toml");
+    let text = format!("{SPARRER}[fighter]\nbuttons = [\"A\", \"B\", \"C\", \"D\"]\n{more}");
+    load(&Content::new().with_file("sparrer.toml", text))
 }
 
 pub(crate) fn built_in() -> Kit {

@@ -82,6 +82,14 @@ fn a_dash_takes_two_quick_taps() {
 }
 
 #[test]
+fn a_dash_waits_in_the_buffer_once_the_stick_is_let_go() {
+    // The jab takes ticks 1 to 15.
+    assert_starts("", "5A 5*8 6 5 6", &["jab", "dash"]);
+    assert_starts("", "5A 5*7 6 5 6", &["jab"]);
+    assert_starts("buffer = 60", "66", &["dash"]);
+}
+
+#[test]
 fn a_charge_must_be_held_long_enough_and_used_soon() {
     assert_starts("", "4*40 6B", &["charge"]);
     assert_starts("", "1*25 4*15 5*4 6B", &["charge"]);

@@ -59,6 +59,30 @@ fn projectiles_clash_hit_for_hit() {
 }
 
 #[test]
+fn a_projectile_in_hitstop_still_stops_another() {
+    let quick = r#"
+        [character.sparrer.move.quick]
+        input = "4B"
+        hitstop = 0
+        projectile = { hitbox = { y = 60, width = 20, height = 20 }, velocity = { x = 8 }, hits = 2 }"#;
+    on_both_sides(quick, 300, |duel| {
+        duel.play("4B 5*30", "236B");
+        assert_eq!((duel.game.projectiles().count(), duel.impacts()), (0, vec![]));
+    });
+}
+
+#[test]
+fn a_falling_projectile_ends_under_the_floor() {
+    let drop = r#"
+        [character.sparrer.move.drop]
+        input = "4B"
+        projectile = { hitbox = { y = 60, width = 20, height = 20 }, velocity = { y = -8 } }"#;
+    on_both_sides(drop, 300, |duel| {
+        assert_eq!(duel.play("4B", "").until(|duel| duel.game.projectiles().count() == 0), 11);
+    });
+}
+
+#[test]
 fn a_frozen_body_can_be_hit() {
     on_both_sides("", 100, |duel| {
         // My jab's hitstop holds me from tick 8 on, and their projectile arrives during it.
