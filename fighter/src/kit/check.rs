@@ -113,6 +113,9 @@ impl Checker<'_> {
 
     /// `plain` holds the earlier moves that nothing can keep from starting, by input and priority.
     fn input<'m>(&mut self, name: &'m str, from: &Move, plain: &mut BTreeMap<String, &'m str>) {
+        if from.input.is_empty() {
+            return self.error("input", "a move needs an `input`, such as `5P` or `236P`");
+        }
         let command = match Command::parse(&from.input, &self.settings.buttons) {
             Ok(command) => command,
             Err(cause) => return self.error("input", cause),

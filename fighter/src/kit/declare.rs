@@ -87,7 +87,14 @@ pub(super) fn declare(tables: &Tables, into: &mut Definitions, problems: &mut Ve
     declare_attributes(into, problems);
     // Content may replace any of these, with its own formula for damage, say.
     for (name, effect) in effects(&tables.fighter) {
-        into.effect.entry(name.into()).or_insert(effect);
+        match into.effect.keys().find(|theirs| theirs.eq_ignore_ascii_case(name)) {
+            None => _ = into.effect.insert(name.into(), effect),
+            Some(theirs) if theirs == name => {}
+            Some(theirs) => {
+                let why = format!("this differs from the kit's effect `{name}` only in case");
+                problems.push(taken(["effect", theirs], &why));
+            }
+        }
     }
     for (name, character) in &tables.character {
         if into.actor.insert(name.clone(), template(name, character)).is_some() {

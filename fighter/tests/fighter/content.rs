@@ -40,7 +40,7 @@ fn bad_notation_is_explained() {
         ("[4]LP", "a charge needs a direction"),
         ("]LP", "reversed brackets"),
         ("6", "needs a button or a motion"),
-        ("", "needs a button or a motion"),
+        ("", "a move needs an `input`"),
         ("65", "cannot end in neutral"),
         ("55LP", "neutral twice"),
         ("2362362362362LP", "limit of 12"),
@@ -72,6 +72,7 @@ fn a_mistake_in_a_move_is_reported_at_its_line() {
         ("[character.a]\ngravity = 0", "`gravity` must be above 0"),
         ("[character.\"a.b\"]", "a name has letters"),
         ("[attributes.Mine]\nHealth = 5", "every fighter has an attribute of this name"),
+        ("[effect.burn]\n[effect.Hitstun]", "the kit's effect `hitstun`"),
         ("[actor.a]", "a character has this name"),
     ] {
         assert_reports(Severity::Error, &format!("{START}{JAB}{line}"), expected);
