@@ -9,6 +9,7 @@ use super::theme::{GOLD, MUTED, PAPER, SIDES};
 use super::{Canvas, Style, clip};
 
 const HEADING: f32 = 52.0;
+const BLOCKS: [(&str, &str); 2] = [("block", "hold ←"), ("block low", "hold ↙")];
 
 /// The moves that a newcomer would not find by pressing buttons come first.
 pub(crate) fn draw(canvas: &Canvas, slot: usize, character: &Character) {
@@ -16,6 +17,12 @@ pub(crate) fn draw(canvas: &Canvas, slot: usize, character: &Character) {
     let order = [MoveKind::Special, MoveKind::Super, MoveKind::Throw, MoveKind::Movement];
     let rank = |kind| order.iter().position(|&it| it == kind).unwrap_or(order.len());
     moves.sort_by_key(|it| (rank(it.kind()), it.input().starts_with("j."), it.input()));
+    let blocks = BLOCKS.map(|(name, input)| (name.to_owned(), input.to_owned(), PAPER));
+    let moves = moves.into_iter().map(|it| {
+        let color = if it.kind() == MoveKind::Normal { MUTED } else { PAPER };
+        (it.name().replace('_', " "), spell(it.input()), color)
+    });
+    let moves: Vec<_> = blocks.into_iter().chain(moves).collect();
     let pitch = ((panels::HEIGHT - HEADING) / moves.len().max(1) as f32).clamp(15.0, 24.0);
     let shown = moves.len().min(((panels::HEIGHT - HEADING) / pitch).round() as usize);
     let area = side_panel(canvas, slot, 340.0, HEADING + pitch * shown as f32);
@@ -27,16 +34,10 @@ pub(crate) fn draw(canvas: &Canvas, slot: usize, character: &Character) {
         Some(moves.len() - shown).filter(|&more| more > 0).map(|more| format!("; {more} more"));
     let note = format!("when facing right{}", more.unwrap_or_default());
     canvas.text(&note, vec2(right, area.y + 22.0), Style::plain(13.0, MUTED).flush_right(true));
-    for (row, entry) in moves[..shown].iter().enumerate() {
+    for (row, (name, input, color)) in moves[..shown].iter().enumerate() {
         let (y, size) = (area.y + HEADING + pitch * row as f32, (pitch - 2.0).min(17.0));
-        let color = if entry.kind() == MoveKind::Normal { MUTED } else { PAPER };
-        canvas.text(
-            &clip(&entry.name().replace('_', " "), 18),
-            vec2(left, y),
-            Style::plain(size, color),
-        );
-        let style = Style::display(size, GOLD).flush_right(true);
-        canvas.text(&clip(&spell(entry.input()), 24), vec2(right, y), style);
+        canvas.text(&clip(name, 18), vec2(left, y), Style::plain(size, *color));
+        canvas.text(&clip(input, 24), vec2(right, y), Style::display(size, GOLD).flush_right(true));
     }
 }
 

@@ -2,10 +2,13 @@
 
 use hitstop::fighter::def::Guard;
 use hitstop::fighter::input::{DOWN, LEFT, RIGHT, UP};
-use hitstop::fighter::{Fighter, Stance};
+use hitstop::fighter::{Body, Fighter};
 use hitstop::rollback::Session;
 
 use super::rig::{DUMMY, YOU};
+
+/// How early it stands up for an overhead: enough for the input delay under lag.
+const WARNING_FRAMES: u16 = 5;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Dummy {
@@ -38,12 +41,52 @@ impl Dummy {
     }
 }
 
-/// Low unless an overhead is coming, since holding back upright would walk away.
+/// Low until an overhead is about to land, since holding back upright walks away from it.
 fn guard(game: &Fighter) -> u16 {
     let (you, dummy) = (game.body(YOU), game.body(DUMMY));
     let away = if you.position().x < dummy.position().x { RIGHT } else { LEFT };
-    let is_high = you.current_move().is_some_and(|now| {
-        now.definition().guard == Guard::Overhead || you.stance() == Stance::Airborne
-    });
+    let mut shots = game.projectiles().filter(|flying| flying.owner == YOU);
+    let is_high = coming_guard(you) == Some(Guard::Overhead)
+        || shots.any(|flying| flying.from.definition().guard == Guard::Overhead);
     if is_high { away } else { away | DOWN }
+}
+
+/// How to block the hit that is active or nearly so.
+fn coming_guard(attacker: Body<'_>) -> Option<Guard> {
+    let (now, frame) = (attacker.current_move()?.definition(), attacker.frame());
+    let active = [now.startup, now.startup + now.active - 1];
+    let hits = now.hits.iter().map(|hit| (hit.frames.unwrap_or(active), hit.guard));
+    let ([first, _], guard) = hits.chain([(active, None)]).find(|([_, last], _)| frame <= *last)?;
+    (first <= frame + WARNING_FRAMES).then(|| guard.unwrap_or(now.guard))
+}
+
+#[cfg(test)]
+mod tests {
+    use hitstop::fighter::{FightEvent, Impact};
+    use hitstop::{Content, Setup, Simulation};
+
+    use super::*;
+
+    #[test]
+    fn it_stays_in_reach_of_a_slow_overhead_and_blocks_each_hit() {
+        let text = r#"
+            fighter = { buttons = ["P"], start_distance = 100 }
+            [character.boxer.move.mix]
+            input = "5P"
+            startup = 30
+            active = 8
+            pushback = 0
+            hitbox = { width = 100, height = 160 }
+            hits = [{ frames = [30, 31], guard = "overhead" }, { frames = [36, 37], guard = "low" }]"#;
+        let kit = Fighter::load(&Content::new().with_file("mix.toml", text)).unwrap();
+        let (mut game, mut impacts) = (Fighter::new(&kit, &Setup::new(1)).unwrap(), Vec::new());
+        for input in kit.inputs("5P 5*70").unwrap() {
+            game.step(&[input, guard(&game)]);
+            impacts.extend(game.events().iter().filter_map(|event| match event {
+                FightEvent::Contact { impact, .. } => Some(*impact),
+                _ => None,
+            }));
+        }
+        assert_eq!(impacts, [Impact::Blocked; 2]);
+    }
 }
