@@ -87,7 +87,14 @@ pub(super) fn declare(tables: &Tables, into: &mut Definitions, problems: &mut Ve
     declare_attributes(into, problems);
     // Content may replace any of these, with its own formula for damage, say.
     for (name, effect) in effects(&tables.fighter) {
-        into.effect.entry(name.into()).or_insert(effect);
+        match into.effect.keys().find(|theirs| theirs.eq_ignore_ascii_case(name)) {
+            None => _ = into.effect.insert(name.into(), effect),
+            Some(theirs) if theirs == name => {}
+            Some(theirs) => {
+                let why = format!("this differs from the kit's effect `{name}` only in case");
+                problems.push(taken(["effect", theirs], &why));
+            }
+        }
     }
     for (name, character) in &tables.character {
         if into.actor.insert(name.clone(), template(name, character)).is_some() {
@@ -144,6 +151,7 @@ fn effects(settings: &Settings) -> [(&'static str, Effect); 8] {
             .stacking(Stacking::new().limit(1u32))
     };
     let damage = CalculationStep::new().attribute("Damage").value(DAMAGE);
+    let knockdown = stun("State.Stunned.Down").duration(u32::from(settings.knockdown.max(1)));
     let wake_up = Effect::new().duration(u32::from(settings.wake_up.max(1)));
     [
         ("damage", Effect::new().executions([Execution::new().steps([damage])])),
@@ -152,10 +160,7 @@ fn effects(settings: &Settings) -> [(&'static str, Effect); 8] {
         ("hitstun", stun("State.Stunned.Hit")),
         ("blockstun", stun("State.Stunned.Block")),
         ("launched", stun("State.Stunned.Hit.Launched").duration("infinite")),
-        (
-            "knockdown",
-            stun("State.Stunned.Down").on_expired((settings.wake_up > 0).then_some("wake_up")),
-        ),
+        ("knockdown", knockdown.on_expired((settings.wake_up > 0).then_some("wake_up"))),
         ("wake_up", wake_up.granted_tags(["State.Invulnerable.Throw"])),
     ]
 }
