@@ -9,7 +9,7 @@ targets=("${@:2}")
 ((${#targets[@]})) || mapfile -t targets < <(cargo fuzz list --fuzz-dir .)
 
 cp ../../Cargo.lock .
-cargo run --quiet --example seed
+cargo run --quiet --no-default-features --example seed
 for target in "${targets[@]}"; do
   # No crate has unsafe code for a sanitizer to check. Overflow checks and assertions are on.
   cargo fuzz build --fuzz-dir . --sanitizer none "$target"
