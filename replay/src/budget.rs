@@ -1,6 +1,6 @@
 //! The limit on the work that a replay may ask for.
 
-use crate::Refusal;
+use crate::Rejection;
 
 /// What a match may average a frame.
 const UNITS_PER_FRAME: u64 = 500;
@@ -27,7 +27,7 @@ impl Budget {
 
     /// Pays for one frame.
     #[inline]
-    pub(crate) fn spend(&mut self, work: u64, state_bytes: usize) -> Result<(), Refusal> {
+    pub(crate) fn spend(&mut self, work: u64, state_bytes: usize) -> Result<(), Rejection> {
         let cost = work.saturating_add((state_bytes / STATE_BYTES_PER_UNIT) as u64);
         match ((self.reserve + UNITS_PER_FRAME).checked_sub(cost), self.total.checked_sub(cost)) {
             (Some(left), Some(total)) => {
@@ -46,8 +46,8 @@ impl Budget {
 }
 
 #[cold]
-fn exhausted() -> Refusal {
-    Refusal::unsupported(format!(
+fn exhausted() -> Rejection {
+    Rejection::unsupported(format!(
         "playing it is past the limit on work ({UNITS_PER_FRAME} units a frame, {RESERVE_UNITS} in \
          reserve, {TOTAL_UNITS} in all); for a file that you trust, lift it with `--trusted` or \
          `with_unlimited_work`"

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use hitstop_core::Simulation;
 
-use crate::{Divergence, Playback, Refusal, Replay};
+use crate::{Divergence, Playback, Rejection, Replay};
 
 /// How many of each file's stored states are tried for naming the fields.
 const STORED_STATES_TRIED: usize = 2;
@@ -35,7 +35,7 @@ impl Diff {
 pub fn diff<G: Simulation>(
     here: &mut Playback<G>,
     there: &mut Playback<G>,
-) -> Result<Diff, Refusal> {
+) -> Result<Diff, Rejection> {
     let (a, b) = (here.replay(), there.replay());
     let common_frames = a.frames().min(b.frames());
     let input_frame = (0..common_frames).find(|&at| !a.inputs::<u64>(at).eq(b.inputs::<u64>(at)));
@@ -62,7 +62,7 @@ pub fn diff<G: Simulation>(
     Ok(Diff { common_frames, input_frame, divergence: Some(found) })
 }
 
-fn first_differing_position(a: &Replay, b: &Replay) -> Result<Option<u32>, Refusal> {
+fn first_differing_position(a: &Replay, b: &Replay) -> Result<Option<u32>, Rejection> {
     if a.stored_state(0)? != b.stored_state(0)? {
         return Ok(Some(0));
     }

@@ -50,12 +50,12 @@ impl serde::Serialize for Verdict {
 /// Why a replay cannot be read or played any further.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{verdict}: {message}")]
-pub struct Refusal {
+pub struct Rejection {
     verdict: Verdict,
     message: String,
 }
 
-impl Refusal {
+impl Rejection {
     /// The verdict that this amounts to.
     pub fn verdict(&self) -> Verdict {
         self.verdict
@@ -97,5 +97,5 @@ pub enum ReadError {
     Io(#[from] io::Error),
     /// The bytes are not a replay that this build can read.
     #[error(transparent)]
-    Refused(#[from] Refusal),
+    Rejected(#[from] Rejection),
 }

@@ -28,7 +28,7 @@ mod verify;
 
 pub use diff::{Diff, diff};
 pub use divergence::Divergence;
-pub use error::{ReadError, Refusal, Verdict};
+pub use error::{ReadError, Rejection, Verdict};
 pub use format::{Ending, Header, raw};
 pub use playback::Playback;
 pub use record::{Recorder, Recording};

@@ -7,7 +7,7 @@ use hitstop_core::{Cue, Digest, FrameHasher, NamedState, Simulation, SimulationE
 
 use crate::budget::Budget;
 use crate::format::short;
-use crate::{Refusal, Replay, rules};
+use crate::{Rejection, Replay, rules};
 
 /// A seek leaves a snapshot this often, so that a step backwards plays at most this many frames.
 const FRAMES_PER_CHECKPOINT: u32 = 32;
@@ -35,7 +35,7 @@ pub struct Playback<G: Simulation> {
 
 impl<G: Simulation> Playback<G> {
     /// Builds the game from the content inside the replay, at position 0.
-    pub fn new(replay: Replay) -> Result<Self, Refusal> {
+    pub fn new(replay: Replay) -> Result<Self, Rejection> {
         let header = replay.header();
         rules::check_game::<G>(header)?;
         let rules = Arc::new(rules::compile::<G>(replay.content())?);
@@ -66,7 +66,7 @@ impl<G: Simulation> Playback<G> {
     }
 
     /// Plays the next frame, and says whether there was one. It fails past the limit on work.
-    pub fn step(&mut self) -> Result<bool, Refusal> {
+    pub fn step(&mut self) -> Result<bool, Rejection> {
         if self.position == self.replay.frames() {
             return Ok(false);
         }
@@ -79,7 +79,7 @@ impl<G: Simulation> Playback<G> {
     }
 
     /// Goes back one frame, and says whether there was one.
-    pub fn step_back(&mut self) -> Result<bool, Refusal> {
+    pub fn step_back(&mut self) -> Result<bool, Rejection> {
         match self.position.checked_sub(1) {
             Some(position) => self.seek(position).map(|()| true),
             None => Ok(false),
@@ -87,7 +87,7 @@ impl<G: Simulation> Playback<G> {
     }
 
     /// Goes to a position, or to the end if that comes first.
-    pub fn seek(&mut self, position: u32) -> Result<(), Refusal> {
+    pub fn seek(&mut self, position: u32) -> Result<(), Rejection> {
         let target = position.min(self.replay.frames());
         if target == self.position {
             return Ok(());
@@ -143,7 +143,7 @@ impl<G: Simulation> Playback<G> {
 
     /// A game of its own in the state shown, for a kill-cam or a takeover. Record it
     /// [with a declared start](crate::Recording::with_declared_start).
-    pub fn fork(&self) -> Result<G, Refusal> {
+    pub fn fork(&self) -> Result<G, Rejection> {
         let mut game = rules::new_game::<G>(self.replay.header(), &self.rules)?;
         game.restore(&self.game.snapshot());
         Ok(game)
@@ -161,7 +161,10 @@ impl<G: Simulation> Playback<G> {
 
     /// The state that the recording machine had at `position`, if the file stores it or this
     /// machine can reproduce it.
-    pub(crate) fn recorded_state(&mut self, position: u32) -> Result<Option<NamedState>, Refusal> {
+    pub(crate) fn recorded_state(
+        &mut self,
+        position: u32,
+    ) -> Result<Option<NamedState>, Rejection> {
         if self.replay.stored_up_to(position) == position
             && let Ok(state) = self.replay.stored_state(position)
             && let mut scratch = self.fork()?

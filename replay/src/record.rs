@@ -7,7 +7,7 @@ use hitstop_core::{
 };
 
 use crate::format::{ChainWriter, End, PendingFrames, kind, pack, pack_content};
-use crate::{Ending, Header, Refusal};
+use crate::{Ending, Header, Rejection};
 
 const SECONDS_PER_STATE: u32 = 10;
 
@@ -209,7 +209,7 @@ impl<W: Write> File<W> {
     }
 
     /// Writes and flushes the blocks that `seal` makes, unless something has failed.
-    fn attempt(&mut self, seal: impl FnOnce(&mut Self) -> Result<(), Refusal>) {
+    fn attempt(&mut self, seal: impl FnOnce(&mut Self) -> Result<(), Rejection>) {
         if self.error.is_some() {
             return;
         }
@@ -229,7 +229,7 @@ impl<W: Write> File<W> {
         out.flush()
     }
 
-    fn open(&mut self, content: &Content) -> Result<(), Refusal> {
+    fn open(&mut self, content: &Content) -> Result<(), Rejection> {
         self.header.check()?;
         let content = pack_content(content)?;
         self.chain.seal(kind::HEADER, |out| self.header.write(out))?;
@@ -237,26 +237,26 @@ impl<W: Write> File<W> {
         self.seal_state()
     }
 
-    fn close(&mut self, ending: Ending) -> Result<(), Refusal> {
+    fn close(&mut self, ending: Ending) -> Result<(), Rejection> {
         self.seal_state()?;
         let end = End { ending, frames: self.frames, final_hash: self.hash };
         self.chain.seal(kind::END, |out| end.write(out))
     }
 
-    fn seal_frames(&mut self) -> Result<(), Refusal> {
+    fn seal_frames(&mut self) -> Result<(), Rejection> {
         if self.pending.hashes.is_empty() {
             return Ok(());
         }
         self.chain.seal(kind::FRAMES, |out| self.pending.drain_into(&self.header, out))
     }
 
-    fn seal_state(&mut self) -> Result<(), Refusal> {
+    fn seal_state(&mut self) -> Result<(), Rejection> {
         self.seal_frames()?;
         if self.stored_at.replace(self.frames) == Some(self.frames) {
             return Ok(());
         }
         if self.state.len() > MAX_STATE_BYTES {
-            return Err(Refusal::unsupported("the state is past the limit of 64 MiB"));
+            return Err(Rejection::unsupported("the state is past the limit of 64 MiB"));
         }
         self.chain.seal(kind::STATE, |out| pack(&self.state, out))
     }

@@ -6,7 +6,7 @@ use std::ops::ControlFlow;
 use hitstop_core::{Content, Digest, Input};
 
 use crate::format::{End, Item, Packed, Reader, ShortHash, pump, short};
-use crate::{Ending, Header, ReadError, Refusal, Verdict};
+use crate::{Ending, Header, ReadError, Rejection, Verdict};
 
 /// Runs of inputs take more room in memory than in the file.
 const MAX_INPUT_BYTES: usize = 128 << 20;
@@ -49,7 +49,7 @@ impl Replay {
 
     /// Reads a replay up to its first bad block, and says what is wrong with that. It fails only
     /// if there is not even a start state.
-    pub fn salvage(source: impl Read) -> Result<(Self, Option<Refusal>), ReadError> {
+    pub fn salvage(source: impl Read) -> Result<(Self, Option<Rejection>), ReadError> {
         let mut loader = Loader::default();
         let mut damage = None;
         pump(source, |piece| {
@@ -118,13 +118,13 @@ impl Replay {
 
     /// The state stored at one of the [positions](Self::stored_positions), if it has the hash
     /// that was recorded there.
-    pub(crate) fn stored_state(&self, position: u32) -> Result<Vec<u8>, Refusal> {
+    pub(crate) fn stored_state(&self, position: u32) -> Result<Vec<u8>, Rejection> {
         let states = &self.body.states;
         let stored = &states[states.partition_point(|state| state.position < position)];
         let state = Packed { payload: &stored.payload, offset: stored.offset }.state()?;
         let recorded = position.checked_sub(1).and_then(|frame| self.short_hash(frame));
         if recorded.is_some_and(|recorded| recorded != short(&Digest::of(&state))) {
-            let why = Refusal::new(Verdict::Diverged, "its state does not have its frame's hash");
+            let why = Rejection::new(Verdict::Diverged, "its state does not have its frame's hash");
             return Err(why.in_block_at(stored.offset));
         }
         Ok(state)
@@ -139,7 +139,7 @@ struct Loader {
 }
 
 impl Loader {
-    fn push(&mut self, piece: &[u8]) -> Result<(), Refusal> {
+    fn push(&mut self, piece: &[u8]) -> Result<(), Rejection> {
         self.reader.push(piece);
         loop {
             let width = self.reader.header().map_or(0, |header| header.input_bytes);
@@ -157,7 +157,7 @@ impl Loader {
                 Some(Item::Frames(frames)) => {
                     if body.inputs.len() + frames.inputs.len() * width > MAX_INPUT_BYTES {
                         let message = "its inputs are past the limit of 128 MiB in memory";
-                        return Err(Refusal::unsupported(message));
+                        return Err(Rejection::unsupported(message));
                     }
                     for bits in &frames.inputs {
                         body.inputs.extend(&bits.to_le_bytes()[..width]);

@@ -5,52 +5,56 @@ use std::sync::{Arc, Mutex, PoisonError};
 use hitstop_core::{Behaviour, BuildError, Content, Digest, Input, Simulation, SimulationExt};
 
 use crate::format::Packed;
-use crate::{Header, Refusal};
+use crate::{Header, Rejection};
 
 /// Refuses a replay of another game.
-pub(crate) fn check_game<G: Simulation>(header: &Header) -> Result<(), Refusal> {
+pub(crate) fn check_game<G: Simulation>(header: &Header) -> Result<(), Rejection> {
     if (header.game.as_str(), header.game_version) == (G::NAME, G::VERSION) {
         return Ok(());
     }
     let (game, version) = (&header.game, header.game_version);
-    Err(Refusal::other_rules(format!(
+    Err(Rejection::other_rules(format!(
         "it is a replay of `{game}` version {version}, and this is `{}` version {}",
         G::NAME,
         G::VERSION
     )))
 }
 
-pub(crate) fn compile<G: Simulation>(content: &Content) -> Result<G::Rules, Refusal> {
-    G::load(content).map_err(|error| refuse("its content does not load", &error))
+pub(crate) fn compile<G: Simulation>(content: &Content) -> Result<G::Rules, Rejection> {
+    G::load(content).map_err(|error| reject("its content does not load", &error))
 }
 
 /// The match that the header describes, if the header is true to the rules.
-pub(crate) fn new_game<G: Simulation>(header: &Header, rules: &G::Rules) -> Result<G, Refusal> {
+pub(crate) fn new_game<G: Simulation>(header: &Header, rules: &G::Rules) -> Result<G, Rejection> {
     let (stated, actual) = (header.rules_id, G::rules_id(rules));
     if stated != actual {
-        return Err(Refusal::other_rules(format!(
+        return Err(Rejection::other_rules(format!(
             "it was played under rules {stated:.16}, but its content gives {actual:.16} here"
         )));
     }
     let stated = (header.players.len(), header.tick_rate, header.input_bytes);
     if stated != (G::players(rules).into(), G::tick_rate(rules), G::Input::BYTES) {
         let message = "the header's players, tick rate or input size are not those of its rules";
-        return Err(Refusal::corrupt(message));
+        return Err(Rejection::corrupt(message));
     }
-    G::new(rules, &header.setup).map_err(|error| refuse("its setup does not start", &error))
+    G::new(rules, &header.setup).map_err(|error| reject("its setup does not start", &error))
 }
 
 pub(crate) fn load_declared_start<G: Simulation>(
     game: &mut G,
     state: &[u8],
-) -> Result<(), Refusal> {
-    let refuse = |error| Refusal::corrupt(format!("its start state does not load: {error}"));
-    game.load_state(state).map_err(refuse)
+) -> Result<(), Rejection> {
+    let reject = |error| Rejection::corrupt(format!("its start state does not load: {error}"));
+    game.load_state(state).map_err(reject)
 }
 
-fn refuse(what: &str, error: &BuildError) -> Refusal {
+fn reject(what: &str, error: &BuildError) -> Rejection {
     let message = format!("{what}: {error}");
-    if error.is_past_limit() { Refusal::unsupported(message) } else { Refusal::corrupt(message) }
+    if error.is_past_limit() {
+        Rejection::unsupported(message)
+    } else {
+        Rejection::corrupt(message)
+    }
 }
 
 /// The rules compiled last. A folder of replays mostly embeds the same content, and compiling it
@@ -68,7 +72,7 @@ impl<G: Simulation> RulesCache<G> {
         &self,
         content: Packed<'_>,
         behaviour: Behaviour,
-    ) -> Result<Arc<G::Rules>, Refusal> {
+    ) -> Result<Arc<G::Rules>, Rejection> {
         let key = (Digest::of(content.payload), behaviour);
         let slot = || self.0.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some((_, rules)) = slot().as_ref().filter(|(cached, _)| *cached == key) {

@@ -5,7 +5,7 @@ use std::ops::Range;
 use hitstop_core::{Content, MAX_STATE_BYTES};
 
 use super::{kind, require, within};
-use crate::Refusal;
+use crate::Rejection;
 
 /// As PNG's does, it shows a transfer in text mode at once.
 const MAGIC: [u8; 8] = *b"\x89HSR\r\n\x1a\n";
@@ -29,7 +29,7 @@ fn checksum(previous: &Checksum, head_and_payload: &[u8]) -> Checksum {
     std::array::from_fn(|index| hash.as_bytes()[index])
 }
 
-fn check_length(kind: u8, length: usize) -> Result<(), Refusal> {
+fn check_length(kind: u8, length: usize) -> Result<(), Rejection> {
     // Deflate makes what it cannot compress slightly longer.
     const SLACK: usize = 2 << 20;
     match kind {
@@ -60,7 +60,7 @@ impl ChainWriter {
         &mut self,
         kind: u8,
         fill: impl FnOnce(&mut Vec<u8>),
-    ) -> Result<(), Refusal> {
+    ) -> Result<(), Rejection> {
         let start = self.bytes.len();
         self.bytes.extend([0; HEAD_BYTES]);
         fill(&mut self.bytes);
@@ -107,12 +107,12 @@ impl ChainReader {
     }
 
     /// The next block, once all of it is here.
-    pub(super) fn next(&mut self) -> Result<Option<Link>, Refusal> {
+    pub(super) fn next(&mut self) -> Result<Option<Link>, Rejection> {
         if self.offset == 0 && !self.skip_magic()? {
             return Ok(None);
         }
         let offset = self.offset;
-        self.block().map_err(|refusal| refusal.in_block_at(offset))
+        self.block().map_err(|rejection| rejection.in_block_at(offset))
     }
 
     /// The payload of the block that [`next`](Self::next) has just returned.
@@ -140,7 +140,7 @@ impl ChainReader {
         })
     }
 
-    fn skip_magic(&mut self) -> Result<bool, Refusal> {
+    fn skip_magic(&mut self) -> Result<bool, Rejection> {
         let agrees = self.unread().iter().zip(MAGIC).all(|(&found, wanted)| found == wanted);
         require(agrees, "it is not a Hitstop replay: it does not start with the magic bytes")?;
         let whole = self.unread().len() >= MAGIC.len();
@@ -150,7 +150,7 @@ impl ChainReader {
         Ok(whole)
     }
 
-    fn block(&mut self) -> Result<Option<Link>, Refusal> {
+    fn block(&mut self) -> Result<Option<Link>, Rejection> {
         let Some(found) = self.unread().first_chunk() else { return Ok(None) };
         let (kind, length) = kind_and_length(found);
         require(*found == head(kind, length), "its kind or length is damaged")?;

@@ -5,7 +5,7 @@ use std::fmt;
 use hitstop_core::{Digest, Player};
 
 use super::{Cursor, put, require};
-use crate::Refusal;
+use crate::Rejection;
 
 /// Why a recording ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -77,19 +77,19 @@ impl End {
         put(out, &(reason, player, self.frames, self.final_hash.as_bytes()));
     }
 
-    pub(super) fn decode(payload: &[u8], players: usize) -> Result<Self, Refusal> {
+    pub(super) fn decode(payload: &[u8], players: usize) -> Result<Self, Rejection> {
         let mut cursor = Cursor(payload);
         let (reason, number, frames, hash): (u8, u32, _, _) = cursor.value("the end record")?;
         cursor.finish()?;
         let player = Player::all(players as u8).find(|player| player.number() == number);
-        let player = player.ok_or_else(|| Refusal::corrupt("the end record names no player"));
+        let player = player.ok_or_else(|| Rejection::corrupt("the end record names no player"));
         let ending = match reason {
             0 => Ending::Result,
             1 => Ending::Stopped,
             2 => Ending::Left(player?),
             3 => Ending::TimedOut(player?),
             4 => Ending::Desync,
-            _ => return Err(Refusal::unsupported(format!("{reason} is not a known ending"))),
+            _ => return Err(Rejection::unsupported(format!("{reason} is not a known ending"))),
         };
         require(number == 0 || ending.player().is_some(), "this ending has no player")?;
         Ok(Self { ending, frames, final_hash: Digest::from_bytes(hash) })

@@ -3,7 +3,7 @@
 use hitstop_core::Digest;
 
 use super::{Cursor, Header, put, require};
-use crate::Refusal;
+use crate::Rejection;
 
 /// One second at the highest tick rate.
 const MAX_FRAMES: usize = 1000;
@@ -80,7 +80,7 @@ impl Frames {
         Cursor(payload).value("the number of frames").unwrap_or(0)
     }
 
-    pub(super) fn decode(&mut self, payload: &[u8], header: &Header) -> Result<(), Refusal> {
+    pub(super) fn decode(&mut self, payload: &[u8], header: &Header) -> Result<(), Rejection> {
         let mut cursor = Cursor(payload);
         let count = cursor.value::<u32>("the number of frames")? as usize;
         require((1..=MAX_FRAMES).contains(&count), "it does not hold 1 to 1,000 frames")?;
@@ -105,7 +105,7 @@ fn read_raw<'a>(
     cursor: &mut Cursor<'_>,
     column: impl Iterator<Item = &'a mut u64>,
     width: usize,
-) -> Result<(), Refusal> {
+) -> Result<(), Rejection> {
     for slot in column {
         let bytes = cursor.bytes(width, "the inputs")?;
         *slot = bytes.iter().rev().fold(0, |bits, &byte| bits << 8 | u64::from(byte));
@@ -117,7 +117,7 @@ fn read_runs<'a>(
     cursor: &mut Cursor<'_>,
     mut column: impl ExactSizeIterator<Item = &'a mut u64>,
     width: usize,
-) -> Result<(), Refusal> {
+) -> Result<(), Rejection> {
     while column.len() > 0 {
         let (run, bits): (u32, u64) = cursor.value("the inputs")?;
         require((1..=column.len()).contains(&(run as usize)), "a run of inputs does not fit")?;

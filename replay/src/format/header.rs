@@ -8,7 +8,7 @@ use hitstop_core::{Behaviour, Digest, Player, Setup};
 use serde::{Deserialize, Serialize};
 
 use super::{Cursor, Item, Reader, pump, put, require};
-use crate::{ReadError, Refusal};
+use crate::{ReadError, Rejection};
 
 const FORMAT_VERSION: u32 = 1;
 
@@ -57,7 +57,7 @@ struct Wire {
 impl Header {
     /// The header at the start of a file, or `None` if more bytes are needed. It tells a program
     /// with several games which one to verify with.
-    pub fn parse(start_of_file: &[u8]) -> Result<Option<Self>, Refusal> {
+    pub fn parse(start_of_file: &[u8]) -> Result<Option<Self>, Rejection> {
         let mut reader = Reader::default();
         reader.push(start_of_file);
         Self::first_of(&mut reader)
@@ -80,7 +80,7 @@ impl Header {
         self.tick_rate.saturating_mul(24 * 60 * 60)
     }
 
-    fn first_of(reader: &mut Reader) -> Result<Option<Self>, Refusal> {
+    fn first_of(reader: &mut Reader) -> Result<Option<Self>, Rejection> {
         Ok(match reader.next()? {
             Some(Item::Header(header)) => Some(header.clone()),
             _ => None,
@@ -105,7 +105,7 @@ impl Header {
         put(out, &(FORMAT_VERSION, wire));
     }
 
-    pub(super) fn decode(payload: &[u8]) -> Result<Self, Refusal> {
+    pub(super) fn decode(payload: &[u8]) -> Result<Self, Rejection> {
         let mut cursor = Cursor(payload);
         let version: u32 = cursor.value("the format version")?;
         if version != FORMAT_VERSION {
@@ -130,15 +130,15 @@ impl Header {
         header.check().map(|()| header)
     }
 
-    pub(crate) fn check(&self) -> Result<(), Refusal> {
+    pub(crate) fn check(&self) -> Result<(), Rejection> {
         require((1..=1000).contains(&self.tick_rate), "the tick rate is not from 1 to 1,000")?;
         require([1, 2, 4, 8].contains(&self.input_bytes), "an input is not 1, 2, 4 or 8 bytes")?;
         require(self.players.len() <= usize::from(Player::MAX_COUNT), "it has more than 32 players")
     }
 }
 
-fn too_new(what: &str, found: u32, latest: u32) -> Refusal {
-    Refusal::unsupported(format!(
+fn too_new(what: &str, found: u32, latest: u32) -> Rejection {
+    Rejection::unsupported(format!(
         "it has {what} version {found} and this build knows 1 to {latest}; try a newer build"
     ))
 }

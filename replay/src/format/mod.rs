@@ -21,7 +21,7 @@ pub use header::Header;
 pub(crate) use packed::{Packed, pack, pack_content};
 pub(crate) use reader::{Item, Reader};
 
-use crate::Refusal;
+use crate::Rejection;
 
 /// The first byte of a block.
 pub(crate) mod kind {
@@ -60,31 +60,31 @@ struct Cursor<'a>(&'a [u8]);
 
 impl<'a> Cursor<'a> {
     /// Reads a value in postcard's wire format.
-    fn value<T: Deserialize<'a>>(&mut self, what: &str) -> Result<T, Refusal> {
+    fn value<T: Deserialize<'a>>(&mut self, what: &str) -> Result<T, Rejection> {
         let (value, rest) = postcard::take_from_bytes(self.0).map_err(|_| Self::malformed(what))?;
         self.0 = rest;
         Ok(value)
     }
 
-    fn bytes(&mut self, count: usize, what: &str) -> Result<&'a [u8], Refusal> {
+    fn bytes(&mut self, count: usize, what: &str) -> Result<&'a [u8], Rejection> {
         self.0.split_off(..count).ok_or_else(|| Self::malformed(what))
     }
 
-    fn finish(self) -> Result<(), Refusal> {
+    fn finish(self) -> Result<(), Rejection> {
         require(self.0.is_empty(), "it has bytes left over")
     }
 
-    fn malformed(what: &str) -> Refusal {
-        Refusal::corrupt(format!("cannot read {what}"))
+    fn malformed(what: &str) -> Rejection {
+        Rejection::corrupt(format!("cannot read {what}"))
     }
 }
 
-fn require(holds: bool, cause: &str) -> Result<(), Refusal> {
-    if holds { Ok(()) } else { Err(Refusal::corrupt(cause)) }
+fn require(holds: bool, cause: &str) -> Result<(), Rejection> {
+    if holds { Ok(()) } else { Err(Rejection::corrupt(cause)) }
 }
 
 /// Refuses `size` bytes of `what` if they are more than `limit`.
-fn within(size: usize, limit: usize, what: &str) -> Result<(), Refusal> {
+fn within(size: usize, limit: usize, what: &str) -> Result<(), Rejection> {
     if size <= limit {
         return Ok(());
     }
@@ -92,5 +92,5 @@ fn within(size: usize, limit: usize, what: &str) -> Result<(), Refusal> {
         0 => format!("{} KiB", limit >> 10),
         mebibytes => format!("{mebibytes} MiB"),
     };
-    Err(Refusal::unsupported(format!("{what} of {size} bytes is past the limit of {limit}")))
+    Err(Rejection::unsupported(format!("{what} of {size} bytes is past the limit of {limit}")))
 }

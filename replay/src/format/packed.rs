@@ -5,7 +5,7 @@ use miniz_oxide::deflate::compress_to_vec;
 use miniz_oxide::inflate::decompress_to_vec_with_limit;
 
 use super::{Cursor, put, require, within};
-use crate::Refusal;
+use crate::Rejection;
 
 const MAX_FILES: usize = 10_000;
 /// The content's texts, and room for their names.
@@ -27,7 +27,7 @@ pub(crate) fn pack(bytes: &[u8], out: &mut Vec<u8>) {
 }
 
 /// The payload of a content block, unless a reader would refuse it.
-pub(crate) fn pack_content(content: &Content) -> Result<Vec<u8>, Refusal> {
+pub(crate) fn pack_content(content: &Content) -> Result<Vec<u8>, Rejection> {
     check_files(content.files().len() as u64)?;
     check_texts(content)?;
     let (mut listing, mut payload) = (Vec::new(), Vec::new());
@@ -47,33 +47,33 @@ pub(crate) struct Packed<'a> {
 
 impl Packed<'_> {
     /// The canonical encoding in a state block.
-    pub(crate) fn state(self) -> Result<Vec<u8>, Refusal> {
+    pub(crate) fn state(self) -> Result<Vec<u8>, Rejection> {
         self.unpack(MAX_STATE_BYTES, "a state").map_err(|why| why.in_block_at(self.offset))
     }
 
     /// The files in a content block.
-    pub(crate) fn content(self, behaviour: Behaviour) -> Result<Content, Refusal> {
+    pub(crate) fn content(self, behaviour: Behaviour) -> Result<Content, Rejection> {
         let content = self.unpack(MAX_LISTING_BYTES, "content").and_then(|bytes| files(&bytes));
         Ok(content.map_err(|why| why.in_block_at(self.offset))?.with_behaviour(behaviour))
     }
 
-    fn unpack(self, limit: usize, what: &str) -> Result<Vec<u8>, Refusal> {
+    fn unpack(self, limit: usize, what: &str) -> Result<Vec<u8>, Rejection> {
         let mut cursor = Cursor(self.payload);
         let size = usize::try_from(cursor.value::<u64>("its size")?).unwrap_or(usize::MAX);
         within(size, limit, what)?;
         if cursor.0.len() < least_stream(size) {
-            return Err(Refusal::unsupported(format!(
+            return Err(Rejection::unsupported(format!(
                 "{size} bytes from {} are past the limit of 32 to 1 on compression",
                 cursor.0.len()
             )));
         }
         let bytes = decompress_to_vec_with_limit(cursor.0, size).ok();
         let bytes = bytes.filter(|bytes| bytes.len() == size);
-        bytes.ok_or_else(|| Refusal::corrupt(format!("it does not inflate to its {size} bytes")))
+        bytes.ok_or_else(|| Rejection::corrupt(format!("it does not inflate to its {size} bytes")))
     }
 }
 
-fn files(listing: &[u8]) -> Result<Content, Refusal> {
+fn files(listing: &[u8]) -> Result<Content, Rejection> {
     let mut cursor = Cursor(listing);
     let count = cursor.value("the number of files")?;
     check_files(count)?;
@@ -87,14 +87,14 @@ fn files(listing: &[u8]) -> Result<Content, Refusal> {
     check_texts(&content).map(|()| content)
 }
 
-fn check_files(count: u64) -> Result<(), Refusal> {
+fn check_files(count: u64) -> Result<(), Rejection> {
     if count <= MAX_FILES as u64 {
         return Ok(());
     }
-    Err(Refusal::unsupported(format!("{count} content files are past the limit of {MAX_FILES}")))
+    Err(Rejection::unsupported(format!("{count} content files are past the limit of {MAX_FILES}")))
 }
 
-fn check_texts(content: &Content) -> Result<(), Refusal> {
+fn check_texts(content: &Content) -> Result<(), Rejection> {
     let sizes = || content.files().map(|(_, text)| text.len());
     within(sizes().max().unwrap_or(0), Content::MAX_FILE_BYTES, "a content file")?;
     within(sizes().sum(), Content::MAX_TOTAL_BYTES, "content")

@@ -2,7 +2,7 @@
 //! past the checksums.
 
 use super::chain::{ChainReader, ChainWriter};
-use crate::Refusal;
+use crate::Rejection;
 
 /// A block without its framing.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -15,7 +15,7 @@ pub struct Block {
 }
 
 /// The whole blocks of a file, with their checksums checked and their meaning not.
-pub fn split(file: &[u8]) -> Result<Vec<Block>, Refusal> {
+pub fn split(file: &[u8]) -> Result<Vec<Block>, Rejection> {
     let mut reader = ChainReader::default();
     reader.push(file);
     let mut blocks = Vec::new();

@@ -2,7 +2,7 @@
 
 use super::chain::{ChainReader, Link};
 use super::{End, Frames, Header, Packed, kind, require};
-use crate::{Refusal, Verdict};
+use crate::{Rejection, Verdict};
 
 /// A block that is intact and in its place.
 pub(crate) enum Item<'a> {
@@ -14,7 +14,7 @@ pub(crate) enum Item<'a> {
     End(End),
 }
 
-/// Reads bytes as they arrive. After a refusal it must not be asked again.
+/// Reads bytes as they arrive. After a rejection it must not be asked again.
 #[derive(Debug, Default)]
 pub(crate) struct Reader {
     chain: ChainReader,
@@ -30,10 +30,10 @@ impl Reader {
     }
 
     /// The next block that means something, once all of it is here.
-    pub(crate) fn next(&mut self) -> Result<Option<Item<'_>>, Refusal> {
+    pub(crate) fn next(&mut self) -> Result<Option<Item<'_>>, Rejection> {
         if self.has_ended() && !self.chain.unread().is_empty() {
             let end = self.chain.offset();
-            return Err(Refusal::corrupt(format!("more follows the end record, at byte {end}")));
+            return Err(Rejection::corrupt(format!("more follows the end record, at byte {end}")));
         }
         while let Some(link) = self.chain.next()? {
             if link.kind < kind::FIRST_OPTIONAL || self.header.is_none() {
@@ -68,19 +68,19 @@ impl Reader {
     }
 
     /// What to say of a file that has no more bytes and has not ended.
-    pub(crate) fn cut_short(&self) -> Refusal {
+    pub(crate) fn cut_short(&self) -> Rejection {
         let size = self.chain.offset() + self.chain.unread().len() as u64;
         match self.header {
-            None if size == 0 => Refusal::corrupt("it is empty"),
-            None => Refusal::corrupt(format!("it stops at byte {size}, inside the header")),
+            None if size == 0 => Rejection::corrupt("it is empty"),
+            None => Rejection::corrupt(format!("it stops at byte {size}, inside the header")),
             Some(_) => {
                 let message = format!("it stops at byte {size}, with no end record");
-                Refusal::new(Verdict::Incomplete, message)
+                Rejection::new(Verdict::Incomplete, message)
             }
         }
     }
 
-    fn item(&mut self, link: &Link) -> Result<Item<'_>, Refusal> {
+    fn item(&mut self, link: &Link) -> Result<Item<'_>, Rejection> {
         check_order(self.last_kind.replace(link.kind), link.kind)?;
         let payload = self.chain.payload(link);
         let header = match &mut self.header {
@@ -95,7 +95,9 @@ impl Reader {
                 self.frames.decode(payload, header)?;
                 self.frame_count += self.frames.hashes.len() as u32;
                 if self.frame_count > header.max_frames() {
-                    return Err(Refusal::unsupported("it is past the limit of 24 hours of frames"));
+                    return Err(Rejection::unsupported(
+                        "it is past the limit of 24 hours of frames",
+                    ));
                 }
                 Ok(Item::Frames(&self.frames))
             }
@@ -108,14 +110,14 @@ impl Reader {
     }
 }
 
-fn check_order(last: Option<u8>, next: u8) -> Result<(), Refusal> {
+fn check_order(last: Option<u8>, next: u8) -> Result<(), Rejection> {
     use kind::{CONTENT, END, FRAMES, HEADER, STATE};
     match (last, next) {
         (None, HEADER) | (Some(HEADER), CONTENT) | (Some(CONTENT | FRAMES), STATE) => Ok(()),
         (Some(STATE | FRAMES), FRAMES | END) => Ok(()),
         (None, _) | (_, HEADER..=END) => {
-            Err(Refusal::corrupt(format!("a block of kind {next} does not belong here")))
+            Err(Rejection::corrupt(format!("a block of kind {next} does not belong here")))
         }
-        _ => Err(Refusal::unsupported(format!("its kind, {next}, needs a newer build"))),
+        _ => Err(Rejection::unsupported(format!("its kind, {next}, needs a newer build"))),
     }
 }

@@ -56,7 +56,7 @@ impl<G: Simulation> VerifyOptions<G> {
         pump(source, |piece| {
             verifier.push(piece);
             verifier.catch_up();
-            if verifier.is_refused() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+            if verifier.is_rejected() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         })?;
         Ok(verifier.finish())
     }

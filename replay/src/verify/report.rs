@@ -2,7 +2,7 @@
 
 use hitstop_core::{Digest, Outcome};
 
-use crate::{Divergence, Ending, Header, Refusal, Verdict};
+use crate::{Divergence, Ending, Header, Rejection, Verdict};
 
 /// What verifying a replay found.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -41,12 +41,12 @@ impl Report {
     }
 }
 
-impl From<Refusal> for Report {
+impl From<Rejection> for Report {
     /// The report on a file of which nothing could be read.
-    fn from(refusal: Refusal) -> Self {
+    fn from(rejection: Rejection) -> Self {
         Self {
-            verdict: refusal.verdict(),
-            message: Some(refusal.message().into()),
+            verdict: rejection.verdict(),
+            message: Some(rejection.message().into()),
             header: None,
             frames: 0,
             final_hash: None,

@@ -6,7 +6,7 @@ use hitstop_core::{Digest, FrameHasher, Input, Simulation, SimulationExt};
 
 use crate::budget::Budget;
 use crate::format::{End, Frames, Packed, digest_of, short};
-use crate::{Divergence, Ending, Header, Refusal, rules};
+use crate::{Divergence, Ending, Header, Rejection, rules};
 
 pub(super) struct Run<G: Simulation> {
     pub(super) rules: Arc<G::Rules>,
@@ -31,7 +31,7 @@ impl<G: Simulation> Run<G> {
         header: &Header,
         rules: Arc<G::Rules>,
         budget: Budget,
-    ) -> Result<Self, Refusal> {
+    ) -> Result<Self, Rejection> {
         Ok(Self {
             game: rules::new_game::<G>(header, &rules)?,
             rules,
@@ -55,7 +55,7 @@ impl<G: Simulation> Run<G> {
 
     /// Plays the next frame, which is in `block`, the block that ends at position `block_end`.
     #[inline]
-    pub(super) fn play(&mut self, block: &Frames, block_end: u32) -> Result<(), Refusal> {
+    pub(super) fn play(&mut self, block: &Frames, block_end: u32) -> Result<(), Rejection> {
         let index = block.hashes.len() - (block_end - self.position) as usize;
         let row = &block.inputs[index * self.inputs.len()..];
         for (input, &bits) in self.inputs.iter_mut().zip(row) {
@@ -95,7 +95,7 @@ impl<G: Simulation> Run<G> {
     }
 
     /// Compares a stored state with the one that playing has reached.
-    pub(super) fn check_state(&mut self, stored: Packed<'_>) -> Result<(), Refusal> {
+    pub(super) fn check_state(&mut self, stored: Packed<'_>) -> Result<(), Rejection> {
         if !self.is_playing() {
             return Ok(());
         }
@@ -126,13 +126,13 @@ impl<G: Simulation> Run<G> {
         }
     }
 
-    pub(super) fn check_end(&self, end: &End) -> Result<(), Refusal> {
+    pub(super) fn check_end(&self, end: &End) -> Result<(), Rejection> {
         if self.divergence.is_some() {
             Ok(())
         } else if self.matched != Some((end.frames, end.final_hash)) {
-            Err(Refusal::corrupt("the end record's hash is not that of the last frame"))
+            Err(Rejection::corrupt("the end record's hash is not that of the last frame"))
         } else if end.ending == Ending::Result && self.game.outcome().is_none() {
-            Err(Refusal::corrupt("the end record claims a result, but the match has none"))
+            Err(Rejection::corrupt("the end record claims a result, but the match has none"))
         } else {
             Ok(())
         }

@@ -7,7 +7,7 @@ use hitstop_core::{Digest, Simulation};
 use super::run::Run;
 use super::{Report, VerifyOptions};
 use crate::format::{Item, Reader};
-use crate::{Ending, Header, Refusal, Verdict, rules};
+use crate::{Ending, Header, Rejection, Verdict, rules};
 
 /// Verifies a replay whose bytes are still arriving, as a spectator does: [`push`](Self::push)
 /// bytes in pieces of any size, [`step`](Self::step) at any pace, and [`finish`](Self::finish).
@@ -16,7 +16,7 @@ pub struct Verifier<G: Simulation> {
     reader: Reader,
     run: Option<Run<G>>,
     ending: Option<Ending>,
-    refusal: Option<Refusal>,
+    rejection: Option<Rejection>,
 }
 
 /// A frame that has just been played, and has matched.
@@ -39,12 +39,12 @@ impl<G: Simulation> Verifier<G> {
     }
 
     pub(super) fn with_options(options: VerifyOptions<G>) -> Self {
-        Self { options, reader: Reader::default(), run: None, ending: None, refusal: None }
+        Self { options, reader: Reader::default(), run: None, ending: None, rejection: None }
     }
 
     /// Takes the next bytes of the file, and holds them until they are played.
     pub fn push(&mut self, bytes: &[u8]) {
-        if self.refusal.is_none() {
+        if self.rejection.is_none() {
             self.reader.push(bytes);
         }
     }
@@ -53,14 +53,14 @@ impl<G: Simulation> Verifier<G> {
     /// verifier [is done](Self::is_done).
     #[inline]
     pub fn step(&mut self) -> Option<Frame<'_, G>> {
-        if self.refusal.is_some() {
+        if self.rejection.is_some() {
             return None;
         }
         match self.advance() {
             Ok(true) => {}
             Ok(false) => return None,
-            Err(refusal) => {
-                self.refusal = Some(refusal);
+            Err(rejection) => {
+                self.rejection = Some(rejection);
                 return None;
             }
         }
@@ -78,7 +78,7 @@ impl<G: Simulation> Verifier<G> {
     /// After a divergence, the bytes up to the next stored state still serve to name the fields.
     pub fn is_done(&self) -> bool {
         let diverged = self.run.as_ref().is_some_and(|run| run.divergence.is_some());
-        diverged || self.is_refused() || self.reader.has_ended()
+        diverged || self.is_rejected() || self.reader.has_ended()
     }
 
     /// The header, once [`step`](Self::step) has come to it.
@@ -116,14 +116,14 @@ impl<G: Simulation> Verifier<G> {
         self.catch_up();
         let frames = self.frames();
         let divergence = self.run.as_mut().and_then(|run| run.divergence.take());
-        let finding = match (self.refusal, &divergence) {
+        let finding = match (self.rejection, &divergence) {
             // Only an intact file can be said to diverge.
             (Some(damage), Some(_)) if damage.verdict() == Verdict::Corrupt => Some(damage),
-            (_, Some(found)) => Some(Refusal::new(Verdict::Diverged, found.to_string())),
-            (Some(refusal), None) => Some(refusal),
+            (_, Some(found)) => Some(Rejection::new(Verdict::Diverged, found.to_string())),
+            (Some(rejection), None) => Some(rejection),
             (None, None) => (!self.reader.has_ended()).then(|| self.reader.cut_short()),
         };
-        let verdict = finding.as_ref().map_or(Verdict::Valid, Refusal::verdict);
+        let verdict = finding.as_ref().map_or(Verdict::Valid, Rejection::verdict);
         let run = self.run.as_ref();
         let sound = run.filter(|_| matches!(verdict, Verdict::Valid | Verdict::Incomplete));
         Report {
@@ -138,13 +138,13 @@ impl<G: Simulation> Verifier<G> {
         }
     }
 
-    pub(super) fn is_refused(&self) -> bool {
-        self.refusal.is_some()
+    pub(super) fn is_rejected(&self) -> bool {
+        self.rejection.is_some()
     }
 
     /// Goes on until a frame matches or the bytes run out, and says whether one matched.
     #[inline]
-    fn advance(&mut self) -> Result<bool, Refusal> {
+    fn advance(&mut self) -> Result<bool, Rejection> {
         loop {
             let block_end = self.reader.frame_count();
             match &mut self.run {
@@ -163,7 +163,7 @@ impl<G: Simulation> Verifier<G> {
         }
     }
 
-    fn read_block(&mut self) -> Result<bool, Refusal> {
+    fn read_block(&mut self) -> Result<bool, Rejection> {
         let Some(item) = self.reader.next()? else { return Ok(false) };
         match (item, &mut self.run) {
             (Item::Header(header), _) => {
@@ -191,9 +191,9 @@ impl<G: Simulation> Default for Verifier<G> {
     }
 }
 
-fn check_pin(header: &Header, pinned: Option<Digest>) -> Result<(), Refusal> {
+fn check_pin(header: &Header, pinned: Option<Digest>) -> Result<(), Rejection> {
     match pinned {
-        Some(pinned) if pinned != header.rules_id => Err(Refusal::other_rules(format!(
+        Some(pinned) if pinned != header.rules_id => Err(Rejection::other_rules(format!(
             "it was played under rules {:.16}, and the pinned rules are {pinned:.16}",
             header.rules_id
         ))),

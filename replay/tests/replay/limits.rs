@@ -57,7 +57,7 @@ fn a_count_inside_a_block_sizes_no_allocation() {
 }
 
 #[test]
-fn a_compression_bomb_is_refused_whatever_size_it_admits_to() {
+fn a_compression_bomb_is_rejected_whatever_size_it_admits_to() {
     let bomb = miniz_oxide::deflate::compress_to_vec(&vec![0; 16 << 20], 6);
     for kind in [CONTENT, STATE] {
         let admitting = |size| ending_in(kind, [varint(size), bomb.clone()].concat());
@@ -74,7 +74,7 @@ fn honest_content_is_valid_however_well_it_compresses() {
 }
 
 #[test]
-fn slow_content_is_refused_soon_unless_it_is_trusted() {
+fn slow_content_is_rejected_soon_unless_it_is_trusted() {
     let slow = Match { content: content("goal = 9\nwork = 100000"), ..Match::endless(1000) };
     let file = slow.record();
     let report = check(&file);
@@ -101,8 +101,8 @@ fn a_recording_ends_at_24_hours_and_a_longer_file_is_unsupported() {
 
     let mut blocks = raw::split(&file).unwrap();
     blocks.insert(3, blocks[3].clone());
-    let refusal = Replay::read(&raw::join(&blocks)[..]).unwrap_err();
-    assert!(refusal.to_string().contains("limit of 24 hours"));
+    let rejection = Replay::read(&raw::join(&blocks)[..]).unwrap_err();
+    assert!(rejection.to_string().contains("limit of 24 hours"));
 }
 
 #[test]

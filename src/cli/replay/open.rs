@@ -8,7 +8,7 @@ use clap::Args;
 
 use crate::Simulation;
 use crate::cli::{Console, Failure, Status, escape};
-use crate::replay::{Playback, ReadError, Refusal, Replay, Report, VerifyOptions};
+use crate::replay::{Playback, ReadError, Rejection, Replay, Report, VerifyOptions};
 
 #[derive(Args, Clone, Copy, Debug)]
 pub(super) struct Trust {
@@ -23,7 +23,7 @@ pub(super) struct Opened {
     pub(super) replay: Replay,
     /// All that was read, since a pipe cannot be read again.
     pub(super) bytes: Vec<u8>,
-    damage: Option<Refusal>,
+    damage: Option<Rejection>,
     trust: Trust,
 }
 
@@ -33,7 +33,7 @@ impl Opened {
         let mut source = Tee::new(File::open(path).map_err(cannot_read)?);
         let (replay, damage) = Replay::salvage(&mut source).map_err(|error| match error {
             ReadError::Io(error) => cannot_read(error),
-            refusal => finding(path, refusal),
+            rejection => finding(path, rejection),
         })?;
         Ok(Self { path: path.to_owned(), replay, bytes: source.seen, damage, trust })
     }
@@ -58,12 +58,12 @@ impl Opened {
     }
 
     pub(super) fn playback<G: Simulation>(&self) -> Result<Playback<G>, Failure> {
-        let playback = Playback::new(self.replay.clone()).map_err(|why| self.refuse(why))?;
+        let playback = Playback::new(self.replay.clone()).map_err(|why| self.reject(why))?;
         Ok(playback.with_unlimited_work(self.trust.trusted))
     }
 
-    pub(super) fn refuse(&self, refusal: Refusal) -> Failure {
-        finding(&self.path, refusal.into())
+    pub(super) fn reject(&self, rejection: Rejection) -> Failure {
+        finding(&self.path, rejection.into())
     }
 }
 

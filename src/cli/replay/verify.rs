@@ -167,7 +167,7 @@ impl Checker {
         let mut source = Tee::new(File::open(path)?);
         let header = match Header::read(&mut source) {
             Ok(header) => header,
-            Err(ReadError::Refused(refusal)) => return Ok(refusal.into()),
+            Err(ReadError::Rejected(rejection)) => return Ok(rejection.into()),
             Err(error) => return Err(io::Error::other(error)),
         };
         let game = self.pin.map_or(header.game.as_str(), |(game, _)| game);

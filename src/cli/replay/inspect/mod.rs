@@ -78,10 +78,10 @@ impl Inspect<'_> {
         let damage = self.opened.note_damage(self.console);
         let frames = span.within(self.opened.replay.frames())?;
         let mut playback = self.opened.playback::<G>()?;
-        playback.seek(frames.start).map_err(|why| self.opened.refuse(why))?;
+        playback.seek(frames.start).map_err(|why| self.opened.reject(why))?;
         let mut stray = None;
         for frame in frames {
-            playback.step().map_err(|why| self.opened.refuse(why))?;
+            playback.step().map_err(|why| self.opened.reject(why))?;
             stray = stray.or((!playback.matches()).then_some(frame));
             show(frame, &playback);
         }

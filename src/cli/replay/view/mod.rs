@@ -107,11 +107,11 @@ impl View<'_> {
         if frames.is_empty() {
             return Err(Failure::finding("the replay has no frames to show"));
         }
-        playback.seek(frames.start).map_err(|why| opened.refuse(why))?;
+        playback.seek(frames.start).map_err(|why| opened.reject(why))?;
         let progress = self.console.progress(frames.len() as u64, "frames");
         let mut timeline = Timeline::new(frames.start);
         for frame in frames.clone() {
-            playback.step().map_err(|why| opened.refuse(why))?;
+            playback.step().map_err(|why| opened.reject(why))?;
             timeline.add(playback);
             if timeline.bytes() > MAX_DATA_BYTES {
                 return Err(Failure::could_not_run(format_args!(
