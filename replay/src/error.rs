@@ -16,7 +16,7 @@ pub enum Verdict {
     Corrupt,
     /// It is of another game or game version, or not of the pinned rules.
     OtherRules,
-    /// It has a newer format, or is past a limit of size or of work.
+    /// It needs a newer build, or is past a limit of size or of work.
     Unsupported,
 }
 

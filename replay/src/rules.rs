@@ -1,5 +1,6 @@
 //! From a replay's header and content to a game that is ready for frame 0.
 
+use std::fmt::Display;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use hitstop_core::{Behaviour, BuildError, Content, Digest, Input, Simulation, SimulationExt};
@@ -44,17 +45,20 @@ pub(crate) fn load_declared_start<G: Simulation>(
     game: &mut G,
     state: &[u8],
 ) -> Result<(), Rejection> {
-    let reject = |error| Rejection::corrupt(format!("its start state does not load: {error}"));
-    game.load_state(state).map_err(reject)
+    game.load_state(state).map_err(|error| too_new("its start state does not load", error))
 }
 
 fn reject(what: &str, error: &BuildError) -> Rejection {
-    let message = format!("{what}: {error}");
-    if error.is_past_limit() {
-        Rejection::unsupported(message)
-    } else {
-        Rejection::corrupt(message)
+    match error.is_past_limit() {
+        true => Rejection::unsupported(format!("{what}: {error}")),
+        false => too_new(what, error),
     }
+}
+
+/// The checksums are good, so this is not damage. A later build may add a key, an option or a
+/// field with no new version, and its files look like this here.
+fn too_new(what: &str, cause: impl Display) -> Rejection {
+    Rejection::unsupported(format!("{what}, and may need a newer build: {cause}"))
 }
 
 /// The rules compiled last. A folder of replays mostly embeds the same content, and compiling it

@@ -74,9 +74,20 @@ fn content_cannot_hide_behind_the_id_of_other_rules() {
     assert!(pinned.verify(&raw::join(&blocks)[..]).unwrap().is_valid());
     blocks[1] = raw::split(&altered.record()).unwrap().remove(1);
     assert_eq!(pinned.verify(&raw::join(&blocks)[..]).unwrap().verdict, Verdict::OtherRules);
-    blocks[1] = Block { kind: CONTENT, payload: packed(&[0]) };
-    let report = check(&raw::join(&blocks));
-    assert_eq!(report.message.unwrap(), "its content does not load: `goal =` is missing");
+}
+
+#[test]
+fn an_intact_file_that_this_build_cannot_start_is_unsupported_and_not_corrupt() {
+    let game = Match::won();
+    let declared = game.record_with(game.recording().with_declared_start(true), |_, _, _| {});
+    for (at, kind, says) in [(1, CONTENT, "`goal =` is missing"), (2, STATE, "start state")] {
+        let mut blocks = raw::split(&declared).unwrap();
+        blocks[at] = Block { kind, payload: packed(&[0]) };
+        let report = check(&raw::join(&blocks));
+        let message = report.message.unwrap();
+        assert_eq!(report.verdict, Verdict::Unsupported);
+        assert!(message.contains("newer build") && message.contains(says), "{message}");
+    }
 }
 
 proptest! {
