@@ -1,6 +1,5 @@
 //! The first block: which game, which rules, who plays.
 
-use std::collections::BTreeMap;
 use std::io::Read;
 use std::ops::ControlFlow;
 
@@ -51,7 +50,7 @@ struct Wire {
     seed: u64,
     picks: Vec<String>,
     endless: bool,
-    options: BTreeMap<String, String>,
+    options: Vec<(String, String)>,
 }
 
 impl Header {
@@ -100,7 +99,7 @@ impl Header {
             seed: self.setup.seed,
             picks: self.setup.picks.clone(),
             endless: self.setup.endless,
-            options: self.setup.options.clone(),
+            options: self.setup.options.clone().into_iter().collect(),
         };
         put(out, &(FORMAT_VERSION, wire));
     }
@@ -113,8 +112,10 @@ impl Header {
         }
         let wire: Wire = cursor.value("the header")?;
         cursor.finish()?;
+        let in_order = wire.options.is_sorted_by(|(first, _), (second, _)| first < second);
+        require(in_order, "the setup's options are repeated or out of order")?;
         let mut setup = Setup::new(wire.seed).with_picks(wire.picks).with_endless(wire.endless);
-        setup.options = wire.options;
+        setup.options.extend(wire.options);
         let header = Self {
             game: wire.game,
             game_version: wire.game_version,

@@ -11,6 +11,7 @@ mod reader;
 use std::io::{self, Read};
 use std::ops::ControlFlow;
 
+use postcard::ser_flavors::Size;
 use serde::{Deserialize, Serialize};
 
 pub(crate) use chain::ChainWriter;
@@ -59,9 +60,14 @@ fn put(out: &mut Vec<u8>, value: &impl Serialize) {
 struct Cursor<'a>(&'a [u8]);
 
 impl<'a> Cursor<'a> {
-    /// Reads a value in postcard's wire format.
-    fn value<T: Deserialize<'a>>(&mut self, what: &str) -> Result<T, Rejection> {
+    /// Reads a value in postcard's wire format, in its shortest form only, so that no two readers
+    /// disagree on what is valid.
+    fn value<T: Deserialize<'a> + Serialize>(&mut self, what: &str) -> Result<T, Rejection> {
         let (value, rest) = postcard::take_from_bytes(self.0).map_err(|_| Self::malformed(what))?;
+        let shortest = postcard::serialize_with_flavor(&value, Size::default());
+        if shortest != Ok(self.0.len() - rest.len()) {
+            return Err(Self::malformed(what));
+        }
         self.0 = rest;
         Ok(value)
     }

@@ -8,7 +8,8 @@ use crate::Rejection;
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[expect(clippy::exhaustive_structs, reason = "the framing is the same in every format version")]
 pub struct Block {
-    /// What it holds. Readers skip the kinds from 128 up that they do not know.
+    /// What it holds. Readers skip the kinds from 128 up that they do not know. Those from 192 up
+    /// are for games and tools, and Hitstop will never give them a meaning.
     pub kind: u8,
     /// Its bytes.
     pub payload: Vec<u8>,

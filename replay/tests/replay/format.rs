@@ -80,6 +80,29 @@ fn a_file_written_from_the_specification_is_valid() {
 }
 
 #[test]
+fn a_value_has_one_spelling() {
+    let blocks = raw::split(&Match::won().record()).unwrap();
+    let with_options = |names: [&str; 2]| {
+        let mut blocks = blocks.clone();
+        blocks[0].payload.pop();
+        blocks[0].payload.push(2);
+        blocks[0].payload.extend(names.map(|name| [text(name), text("on")].concat()).concat());
+        check(&raw::join(&blocks)).verdict
+    };
+    assert_eq!(with_options(["rain", "wind"]), Verdict::Valid);
+    assert_eq!(with_options(["wind", "rain"]), Verdict::Corrupt);
+    assert_eq!(with_options(["wind", "wind"]), Verdict::Corrupt);
+
+    // Every block but the last starts with a varint of one byte.
+    for at in 0..blocks.len() - 1 {
+        let mut blocks = blocks.clone();
+        blocks[at].payload[0] |= 0x80;
+        blocks[at].payload.insert(1, 0);
+        assert_eq!(check(&raw::join(&blocks)).verdict, Verdict::Corrupt, "block {at}");
+    }
+}
+
+#[test]
 fn an_unknown_block_is_skipped_only_if_it_is_optional() {
     let blocks = raw::split(&Match::won().record()).unwrap();
     for at in 1..blocks.len() {
