@@ -239,6 +239,9 @@ impl<W: Write> File<W> {
 
     fn close(&mut self, ending: Ending) -> Result<(), Rejection> {
         self.seal_state()?;
+        if let Some(player) = ending.player().filter(|it| it.index() >= self.header.players.len()) {
+            return Err(Rejection::corrupt(format!("the match has no {player}")));
+        }
         let end = End { ending, frames: self.frames, final_hash: self.hash };
         self.chain.seal(kind::END, |out| end.write(out))
     }

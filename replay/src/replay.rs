@@ -2,6 +2,7 @@
 
 use std::io::Read;
 use std::ops::ControlFlow;
+use std::sync::Arc;
 
 use hitstop_core::{Content, Digest, Input};
 
@@ -12,15 +13,15 @@ use crate::{Ending, Header, ReadError, Rejection, Verdict};
 const MAX_INPUT_BYTES: usize = 128 << 20;
 
 /// A replay that has been read but not played: its checksums are good, and nothing more is known.
-/// It takes a little more memory than its file.
+/// It takes a little more memory than its file, and its clones share that.
 #[derive(Clone, Debug)]
 pub struct Replay {
     header: Header,
-    content: Content,
-    body: Body,
+    content: Arc<Content>,
+    body: Arc<Body>,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Debug, Default)]
 struct Body {
     /// Little-endian, frame by frame, and player by player within a frame.
     inputs: Vec<u8>,
@@ -30,7 +31,7 @@ struct Body {
     end: Option<End>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 struct StoredState {
     position: u32,
     payload: Box<[u8]>,
@@ -59,6 +60,7 @@ impl Replay {
         let Loader { reader, content, body } = loader;
         match (reader.header(), content) {
             (Some(header), Some(content)) if !body.states.is_empty() => {
+                let (content, body) = (Arc::new(content), Arc::new(body));
                 Ok((Self { header: header.clone(), content, body }, damage))
             }
             _ => Err(damage.unwrap_or_else(|| reader.cut_short()).into()),

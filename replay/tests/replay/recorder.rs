@@ -2,7 +2,7 @@
 
 use std::io::{self, BufWriter, ErrorKind, Write};
 
-use hitstop_core::{Content, Simulation, SimulationExt};
+use hitstop_core::{Content, Player, Simulation, SimulationExt};
 use hitstop_replay::{Ending, Recording, Verdict};
 
 use crate::game::{Match, check};
@@ -31,6 +31,16 @@ fn a_dropped_recorder_loses_nothing() {
     drop(recorder);
     let report = check(&file);
     assert_eq!((report.verdict, report.frames), (Verdict::Incomplete, 1));
+}
+
+#[test]
+fn an_ending_that_names_a_stranger_is_an_error_and_not_a_corrupt_file() {
+    let (game, mut file) = (Match::endless(0), Vec::new());
+    let (rules, race) = game.start();
+    let recorder = game.recording().start(&mut file, &rules, &race);
+    let error = recorder.finish(Ending::Left(Player::from_index(2))).unwrap_err();
+    assert_eq!(error.to_string(), "the match has no player 3");
+    assert_eq!(check(&file).verdict, Verdict::Incomplete);
 }
 
 /// A disk that fills up once, and then has room again.
