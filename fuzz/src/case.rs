@@ -18,7 +18,7 @@ const MAX_PAUSE_MS: u64 = 5000;
 /// A setup, every player's inputs, and a schedule of rollbacks and other disturbances.
 ///
 /// A case holds no content and no hashes, so it stays a regression test while the game changes.
-#[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, PartialEq, Eq)]
 pub struct Case {
     pub(crate) game: String,
     pub(crate) setup: Setup,
@@ -82,14 +82,14 @@ impl Case {
     }
 
     /// How many frames the match has.
-    pub fn frames(&self) -> usize {
-        self.frames.len()
+    pub fn frames(&self) -> u32 {
+        self.frames.len() as u32
     }
 
     /// How many further frames are predicted and then rolled back.
-    pub fn predicted_frames(&self) -> usize {
+    pub fn predicted_frames(&self) -> u32 {
         let rollbacks = self.frames.iter().filter_map(|frame| frame.rollback.as_ref());
-        rollbacks.map(|rollback| rollback.predicted.len()).sum()
+        rollbacks.map(|rollback| rollback.predicted.len() as u32).sum()
     }
 
     /// Each frame's inputs, in slot order.
@@ -116,13 +116,24 @@ impl Case {
             hitstop_fuzz_case: u32,
         }
 
+        #[derive(Deserialize)]
+        struct Body {
+            game: String,
+            setup: Setup,
+            frames: Vec<Frame>,
+        }
+
         if bytes.len() as u64 > MAX_FILE_BYTES {
             return Err(format!("it is past the limit of {} MiB", MAX_FILE_BYTES >> 20));
         }
         let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
         let damaged = |cause| format!("not a fuzzer's case: {cause}");
         match serde_json::from_slice::<Version>(bytes).map_err(damaged)?.hitstop_fuzz_case {
-            FORMAT_VERSION => serde_json::from_slice(bytes).map_err(damaged),
+            FORMAT_VERSION => {
+                let Body { game, setup, frames } =
+                    serde_json::from_slice(bytes).map_err(damaged)?;
+                Ok(Self { game, setup, frames })
+            }
             other => Err(format!("its format is version {other}; this build reads version 1")),
         }
     }

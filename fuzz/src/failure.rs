@@ -55,8 +55,8 @@ impl Failure {
     }
 
     /// The first frame that went wrong, or `None` if the match's start did or no frame is known.
-    pub fn frame(&self) -> Option<usize> {
-        self.finding.frame
+    pub fn frame(&self) -> Option<u32> {
+        self.finding.frame.map(|frame| frame as u32)
     }
 
     /// What went wrong. It may quote content, so escape it for a terminal or a page.
@@ -100,14 +100,14 @@ impl Failure {
     }
 
     fn write_origin(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let frames = plural(self.case.frames() as u64, "frame");
+        let frames = plural(self.case.frames().into(), "frame");
         match &self.origin {
             Origin::Run { run, repeatable: false, .. } => write!(
                 f,
                 "Run {run} failed after {frames}, but not when it was played again. Something \
                  outside the state has a part, perhaps the matches on other threads:"
             ),
-            Origin::Run { run, frames: before, .. } if *before > self.case.frames() => {
+            Origin::Run { run, frames: before, .. } if *before > self.case.frames.len() => {
                 write!(f, "Run {run}, shrunk from {before} frames to {}:", self.case.frames())
             }
             Origin::Run { run, .. } => write!(f, "Run {run}, of {frames}:"),

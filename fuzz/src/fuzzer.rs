@@ -273,7 +273,7 @@ impl<G: Simulation> Fuzzer<G> {
         let fatal = matches!(finding.check, Check::Panic | Check::Hang);
         let playable = match fatal && !finding.during.plays_again() {
             true => finding.frame,
-            false => Some(case.frames()),
+            false => Some(case.frames.len()),
         };
         let copy = case.clone();
         let told = playable.map(|frames| {

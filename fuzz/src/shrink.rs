@@ -53,7 +53,7 @@ pub(crate) fn diagnose<G: Simulation>(
     let mut unpaused = case.clone();
     unpaused.frames.iter_mut().for_each(|frame| frame.pause_ms = 0);
     // Short cases are cheap to repeat, and give luck the fewest chances to show.
-    let repeats = (SECOND_RUNS * 100 / case.frames().max(100)).max(2);
+    let repeats = (SECOND_RUNS * 100 / case.frames.len().max(100)).max(2);
     let repeats = if enabled.contains(&Check::SecondRun) { repeats } else { 0 };
     let result = (0..repeats)
         .try_for_each(|_| trial.examine(&unpaused, &[Check::SecondRun]).map(drop))

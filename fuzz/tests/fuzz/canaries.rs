@@ -38,7 +38,7 @@ macro_rules! counter {
 pub(crate) use counter;
 
 #[track_caller]
-fn assert_failure(failure: &Failure, check: Check, frame: Option<usize>, message: &str) {
+fn assert_failure(failure: &Failure, check: Check, frame: Option<u32>, message: &str) {
     assert_eq!((failure.check(), failure.frame()), (check, frame), "{failure}");
     assert!(failure.message().contains(message), "{failure}");
     assert_eq!(failure.case().frames(), frame.map_or(0, |frame| frame + 1), "{failure}");

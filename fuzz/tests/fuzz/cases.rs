@@ -39,7 +39,7 @@ fn a_saved_case_fails_until_the_game_is_mended() {
     let replay = File::open(saved.replay.unwrap()).unwrap();
     let verified = hitstop_replay::verify::<Game<Archery<false>>>(replay).unwrap();
     assert!(verified.is_valid());
-    assert_eq!(verified.frames as usize, found.case().frames());
+    assert_eq!(verified.frames, found.case().frames());
 }
 
 #[test]

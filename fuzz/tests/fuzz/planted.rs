@@ -13,7 +13,7 @@ use crate::toy::{self, A, B, Game, Toy, Turn, failure, fuzzer};
 
 /// `shortest` is the least number of frames, predicted ones included, that can show the bug.
 /// `names` is the start of a field's name, or else a part of the message.
-fn assert_caught<T: Toy>(check: Check, shortest: usize, names: &str) {
+fn assert_caught<T: Toy>(check: Check, shortest: u32, names: &str) {
     for seed in 1..=crate::soak() {
         let fuzzer = fuzzer::<T>().with_seed(seed);
         let failure = failure(&fuzzer);
