@@ -143,7 +143,7 @@ fn content_pins_the_rules_and_not_their_wording() {
     sandbox.run(&["record", "-o", "fight.hsr", "--frames", "10"]).exits(0);
     sandbox.run(&["verify", "a.hsr", "fight.hsr"]).exits(0).prints("2 valid");
     sandbox.run(&["verify", "fight.hsr", "--content", "season"]).exits(1).prints("other_rules");
-    sandbox.run(&["diff", "fight.hsr", "a.hsr"]).exits(1).prints("rules id");
+    sandbox.run(&["diff", "fight.hsr", "a.hsr"]).exits(1).prints("rules_id");
 }
 
 #[test]

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 use serde::Serialize;
+use serde_json::json;
 
 use super::open::{Opened, Trust};
 use super::report::{FieldsJson, count, fields_text};
@@ -127,13 +128,13 @@ fn header_mismatches(a: &Replay, b: &Replay) -> Vec<Mismatch> {
         let (header, setup) = (replay.header(), &replay.header().setup);
         [
             ("game", format!("{} version {}", header.game, header.game_version)),
-            ("rules id", format!("{:.16}", header.rules_id)),
+            ("rules_id", header.rules_id.to_string()),
             ("players", header.players.len().to_string()),
             ("seed", setup.seed.to_string()),
-            ("picks", format!("{:?}", setup.picks)),
+            ("picks", json!(setup.picks).to_string()),
             ("endless", setup.endless.to_string()),
-            ("options", format!("{:?}", setup.options)),
-            ("declared start", header.declared_start.to_string()),
+            ("options", json!(setup.options).to_string()),
+            ("declared_start", header.declared_start.to_string()),
             ("frames", replay.frames().to_string()),
         ]
     };
