@@ -88,7 +88,7 @@ fn a_hang_is_reported_with_the_inputs_that_lead_to_it() {
         pressed += row[0] & A;
         pressed > 8
     });
-    assert_failure(&failure, Check::Hang, Some(hangs_at.unwrap()), "no answer for 2s");
+    assert_failure(&failure, Check::Hang, Some(hangs_at.unwrap() as u32), "no answer for 2s");
     assert_eq!(fuzzer.check(failure.case()).unwrap().unwrap().check(), Check::Hang);
 }
 
