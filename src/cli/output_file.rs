@@ -8,6 +8,8 @@ use tempfile::{Builder, TempPath};
 
 use super::Failure;
 
+const DRAFT_NAME_CHARACTERS: usize = 60;
+
 /// Writes beside its destination and moves there on [`commit`](Self::commit). Dropped without
 /// that, it leaves the destination as it was. It does not buffer.
 #[derive(Debug)]
@@ -24,6 +26,17 @@ impl OutputFile {
         Self::open(path).map_err(|error| Failure::io("write", path, &error))
     }
 
+    /// As [`create`](Self::create), unless that would replace the command's `input`, which is
+    /// called `what`.
+    pub(super) fn create_sparing(path: &Path, input: &Path, what: &str) -> Result<Self, Failure> {
+        match [path, input].map(fs::canonicalize) {
+            [Ok(path), Ok(input)] if path == input => {
+                Err(Failure::could_not_run(format_args!("-o would replace {what}; change it")))
+            }
+            _ => Self::create(path),
+        }
+    }
+
     /// Writes a whole file at once.
     pub(super) fn save(path: &Path, bytes: &[u8]) -> Result<(), Failure> {
         Self::create(path)?.commit_with(bytes)
@@ -38,6 +51,24 @@ impl OutputFile {
     /// The destination.
     pub(super) fn path(&self) -> &Path {
         &self.path
+    }
+
+    /// Whether it is the pipe that standard output goes to, where a result would join its bytes.
+    pub(super) fn shares_standard_output(&self) -> bool {
+        #[cfg(unix)]
+        {
+            use std::os::fd::AsFd;
+            use std::os::unix::fs::{FileTypeExt, MetadataExt};
+
+            let pipe = |file: &File| {
+                let metadata = file.metadata().ok().filter(|it| it.file_type().is_fifo())?;
+                Some((metadata.dev(), metadata.ino()))
+            };
+            let output = io::stdout().as_fd().try_clone_to_owned().map(File::from);
+            output.is_ok_and(|output| pipe(&output).is_some_and(|it| pipe(&self.file) == Some(it)))
+        }
+        #[cfg(not(unix))]
+        false
     }
 
     /// Another handle on the same file, for a writer that must own one.
@@ -71,8 +102,10 @@ impl OutputFile {
         // Through a link, it is the link's target that is replaced.
         let path = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
         let name = path.file_name().ok_or_else(|| io::Error::other("it names no file"))?;
+        // A name that only just fits must leave room for the draft's ending.
+        let name: String = name.to_string_lossy().chars().take(DRAFT_NAME_CHARACTERS).collect();
         let (file, draft) = Builder::new()
-            .prefix(&format!("{}.", name.display()))
+            .prefix(&format!("{name}."))
             .suffix(".part")
             .make_in(path.parent().unwrap_or(Path::new("")), |draft| File::create_new(draft))?
             .into_parts();
@@ -107,6 +140,14 @@ mod tests {
         assert_eq!(fs::read(&path).unwrap(), b"old");
         assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
 
+        OutputFile::save(&path, b"new").unwrap();
+        assert_eq!(fs::read(&path).unwrap(), b"new");
+    }
+
+    #[test]
+    fn the_longest_name_can_be_written() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("n".repeat(255));
         OutputFile::save(&path, b"new").unwrap();
         assert_eq!(fs::read(&path).unwrap(), b"new");
     }

@@ -102,6 +102,10 @@ fn a_command_that_fails_leaves_its_output_as_it_was() {
     sandbox.run(&["record", "-o", "a.hsr", "--name", &"n".repeat(70_000)]).exits(2);
     sandbox.run(&["view", "a.hsr", "-o", "./a.hsr"]).exits(2).complains("replace the replay");
     assert_eq!(sandbox.read("a.hsr"), file);
+    sandbox.write("game.toml", "[actor.a]");
+    let run = sandbox.run(&["record", "-o", "game.toml", "--content", "./game.toml"]);
+    run.exits(2).complains("replace the content");
+    assert_eq!(sandbox.read("game.toml"), b"[actor.a]");
     sandbox.write("page.html", "old");
     sandbox.run(&["view", "a.hsr", "-o", "page.html", "--frames", "700.."]).exits(2);
     assert_eq!(sandbox.read("page.html"), b"old");
@@ -112,6 +116,20 @@ fn a_command_that_fails_leaves_its_output_as_it_was() {
 fn a_full_disk_is_reported() {
     let run = Sandbox::new().run(&["record", "-o", "/dev/full", "--frames", "100"]);
     run.exits(2).complains("No space left");
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_file_sent_down_a_pipe_has_no_result_mixed_into_it() {
+    let sandbox = recorded();
+    sandbox.run(&["view", "a.hsr", "-o", "a.html", "--frames", "..9"]).exits(0);
+    for (file, arguments) in [
+        ("a.hsr", &["record", "--frames", "700", "--name", "Ada"][..]),
+        ("a.html", &["view", "a.hsr", "--frames", "..9"]),
+    ] {
+        let output = sandbox.command(arguments).args(["-o", "/dev/stdout"]).output().unwrap();
+        assert!(output.status.success() && output.stdout == sandbox.read(file), "{file}");
+    }
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::report::{clock, count};
 use crate::cli::{Console, Failure, Games, Job, MatchArgs, OutputFile, Status, escape};
@@ -50,7 +50,10 @@ impl Job for Record<'_> {
             return Err(Failure::could_not_run(cause));
         }
         let mut game = G::new(&rules, &setup).map_err(Failure::could_not_run)?;
-        let mut file = OutputFile::create(out)?;
+        let mut file = match &start.content {
+            Some(content) => OutputFile::create_sparing(out, content, "the content")?,
+            None => OutputFile::create(out)?,
+        };
         let recording = Recording::new(self.content, &setup).with_names(names);
         let mut recorder =
             recording.with_every_state(*every_state).start(file.handle()?, &rules, &game);
@@ -77,14 +80,26 @@ impl Job for Record<'_> {
 
         let ending = if game.outcome().is_some() { Ending::Result } else { Ending::Stopped };
         recorder.finish(ending).map_err(|error| Failure::io("write", out, &error))?;
+        let piped = file.shares_standard_output();
         file.commit()?;
-        self.print(&game, frames, tick_rate, ending);
+        let (object, line) = self.summary(&game, frames, tick_rate, ending);
+        if piped {
+            self.console.note(line)
+        } else {
+            self.console.result(&object, line)
+        }
         Ok(Status::Well)
     }
 }
 
 impl Record<'_> {
-    fn print(&self, game: &impl Simulation, frames: u32, tick_rate: u32, ending: Ending) {
+    fn summary(
+        &self,
+        game: &impl Simulation,
+        frames: u32,
+        tick_rate: u32,
+        ending: Ending,
+    ) -> (Value, String) {
         let (file, hash) = (self.arguments.out.display().to_string(), game.state_hash());
         let result = game.outcome();
         let object = json!({
@@ -94,6 +109,6 @@ impl Record<'_> {
         let (length, time) = (count(frames.into(), "frame"), clock(frames, tick_rate));
         let result = result.map_or("stopped without a result".into(), |result| result.to_string());
         let line = format!("{file}: {length} ({time}), {result}, final hash {hash:.16}");
-        self.console.result(&object, escape(line));
+        (object, escape(line))
     }
 }

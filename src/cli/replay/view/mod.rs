@@ -2,8 +2,6 @@
 
 mod timeline;
 
-use std::fs;
-use std::io::Write;
 use std::path::PathBuf;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
@@ -40,10 +38,6 @@ pub(in crate::cli) struct Arguments {
 impl Arguments {
     pub(super) fn run<S: Games>(self, console: &Console) -> Result<Status, Failure> {
         let opened = Opened::new(&self.file, self.trust)?;
-        let [replay, page] = [&self.file, &self.out].map(|path| fs::canonicalize(path).ok());
-        if page.is_some() && page == replay {
-            return Err(Failure::could_not_run("the page would replace the replay; change -o"));
-        }
         S::for_name(&opened.game_name(), View { arguments: self, opened, console })
     }
 }
@@ -71,7 +65,7 @@ impl Job for View<'_> {
 
     fn run<G: Simulation>(self) -> Self::Output {
         let (opened, out) = (&self.opened, &self.arguments.out);
-        let mut file = OutputFile::create(out)?;
+        let file = OutputFile::create_sparing(out, &opened.path, "the replay")?;
         let mut playback = opened.playback::<G>()?;
         let timeline = self.timeline(&mut playback)?;
         let report = opened.verify::<G>();
@@ -85,14 +79,19 @@ impl Job for View<'_> {
             idle_input: playback.game().describe_input(G::Input::default()),
             timeline,
         });
-        file.write_all(page.as_bytes()).map_err(|error| Failure::io("write", out, &error))?;
-        file.commit()?;
+        let piped = file.shares_standard_output();
+        file.commit_with(page.as_bytes())?;
 
         let (name, bytes) = (out.display().to_string(), page.len());
         let object =
             json!({ "file": name, "frames": frames, "bytes": bytes, "verdict": report.verdict });
         let length = count(frames.into(), "frame");
-        self.console.result(&object, format_args!("{}: {length}, {bytes} bytes", escape(&name)));
+        let line = format!("{}: {length}, {bytes} bytes", escape(&name));
+        if piped {
+            self.console.note(line)
+        } else {
+            self.console.result(&object, line)
+        }
         if !report.is_valid() {
             self.console.note(format_args!("warning: the replay is {}", verdict_text(&report)));
         }
