@@ -6,7 +6,7 @@ use hitstop::{Digest, Player, Rng, Setup, Simulation, SimulationExt};
 use serde_json::Value;
 
 use crate::dungeon_game::Dungeon;
-use crate::harness::Sandbox;
+use crate::harness::{Sandbox, repository};
 
 const DUEL: &str = r#"
 tags = ["Cooldown"]
@@ -156,6 +156,36 @@ fn inspect_explains_an_attribute_and_a_refusal() {
     let run = sandbox.run(&["inspect", "a.hsr", "--frame", &refusal["frame"].to_string()]);
     let run = run.exits(0).prints(refusal["text"].as_str().unwrap()).prints("cooldown");
     run.prints("Armour = 15 (base 10)").prints("add 5: robe").prints("effect rest");
+}
+
+#[test]
+fn the_specification_lists_each_records_fields_in_the_order_of_the_code() {
+    let read = |path| std::fs::read_to_string(repository(path)).unwrap();
+    let page = read("docs/formats.md");
+    let files = ["core/src/world/records.rs", "core/src/context.rs", "core/src/spec.rs"];
+    let code = files.map(read).concat() + &read("fighter/src/state.rs");
+    for (row, name) in [
+        ("head", "Head"),
+        ("instance", "Instance"),
+        ("grant", "Grant"),
+        ("run", "Run"),
+        ("thread", "Thread"),
+        ("cue", "ManualCue"),
+        ("details", "Details"),
+        ("context", "Context"),
+        ("spec", "Spec"),
+        ("round", "RoundState"),
+        ("body", "BodyState"),
+        ("projectile", "ProjectileState"),
+    ] {
+        let list = code.split_once(&format!("!({name} {{")).expect(name).1;
+        let list = list.split_once('}').unwrap().0.split(',').map(str::trim);
+        let coded: Vec<_> = list.filter(|field| !field.is_empty()).collect();
+        let line = page.lines().find(|line| line.starts_with(&format!("| {row} | `"))).expect(row);
+        let quoted = line.split('`').skip(1).step_by(2);
+        let listed: Vec<_> = quoted.filter(|word| !word.starts_with(char::is_uppercase)).collect();
+        assert_eq!(listed, coded, "{row} in docs/formats.md");
+    }
 }
 
 /// Runs `verify` with 256 MiB of address space.
