@@ -116,6 +116,15 @@ test('a name stays text', () => withPage('match.html', async page => {
   assert.equal(await page.locator('img, #marker:visible, #finding:visible').count(), 0);
 }));
 
+test('a long name hides neither the opponent nor the result', async () => {
+  hitstop(['record', '-o', 'long.hsr', '--frames', '10', '--name', 'W'.repeat(300)]);
+  hitstop(['view', 'long.hsr', '-o', 'long.html']);
+  await withPage('long.html', async page => {
+    const whole = shown => shown.clientWidth > 0 && shown.scrollWidth <= shown.clientWidth;
+    for (const part of ['#players bdi:last-child', '#ending', '#verdict']) assert.ok(await page.$eval(part, whole), part);
+  });
+});
+
 test('a part of a match keeps its frame numbers', async () => {
   hitstop(['view', 'match.hsr', '-o', 'part.html', '--frames', '700..760']);
   await withPage('part.html', async page => {

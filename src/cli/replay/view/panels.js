@@ -20,10 +20,10 @@ function showHeader(model) {
   }));
   byId('ending').textContent = model.ending;
   const facts = [report.file, report.game, `rules ${report.rules_id.slice(0, 8)}`];
-  if (report.declared_start) facts.push('from a declared start state');
   byId('facts').textContent = facts.join(' · ');
   const verdict = report.verdict === 'valid' ? `valid · ${report.frames.toLocaleString('en')} frames` : report.verdict;
-  Object.assign(byId('verdict'), { textContent: verdict, className: report.verdict });
+  const caveat = report.declared_start ? ' · declared start' : '';
+  Object.assign(byId('verdict'), { textContent: verdict + caveat, className: report.verdict });
   if (report.message) showFinding(report);
 }
 
