@@ -216,3 +216,14 @@ fn hostile_files_are_refused_under_a_memory_cap() {
     }
     verify_capped(&sandbox, "bombs").exits(1).prints("4 unsupported");
 }
+
+#[test]
+fn pinned_rules_bound_the_content_that_a_stranger_can_have_compiled() {
+    let sandbox = Sandbox::new();
+    sandbox.write("duel.toml", DUEL).write("padded.toml", DUEL.to_owned() + &"#".repeat(300_000));
+    sandbox.run(&["record", "-o", "a.hsr", "--content", "padded.toml", "--frames", "1"]).exits(0);
+    sandbox.run(&["verify", "a.hsr"]).exits(0);
+    let pinned = ["verify", "a.hsr", "--content", "duel.toml"];
+    sandbox.run(&pinned).exits(1).prints("unsupported").prints("past this verifier's limit");
+    sandbox.run(&[&pinned[..], &["--trusted"]].concat()).exits(0);
+}

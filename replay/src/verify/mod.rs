@@ -27,6 +27,7 @@ pub fn verify<G: Simulation>(source: impl Read) -> io::Result<Report> {
 #[must_use]
 pub struct VerifyOptions<G: Simulation> {
     pinned: Option<Digest>,
+    content_bytes: usize,
     budget: Budget,
     cache: Arc<RulesCache<G>>,
 }
@@ -34,13 +35,26 @@ pub struct VerifyOptions<G: Simulation> {
 impl<G: Simulation> VerifyOptions<G> {
     /// Accepts whatever rules a replay holds, within the limit on work.
     pub fn new() -> Self {
-        Self { pinned: None, budget: Budget::new(false), cache: Arc::new(RulesCache::new()) }
+        Self {
+            pinned: None,
+            content_bytes: usize::MAX,
+            budget: Budget::new(false),
+            cache: Arc::new(RulesCache::new()),
+        }
     }
 
     /// Pins the rules: a replay with another [rules id](Simulation::rules_id) is
     /// [`OtherRules`](crate::Verdict::OtherRules). Whoever ranks results needs this.
     pub fn with_rules_id(mut self, rules_id: Digest) -> Self {
         self.pinned = Some(rules_id);
+        self
+    }
+
+    /// Lowers the limit on the size of a replay's content, its files' names included. Compiling
+    /// content that is made for the purpose takes some 300 times its size in memory, and a
+    /// [pinned](Self::with_rules_id) id can only be checked by compiling.
+    pub fn with_content_limit(mut self, bytes: usize) -> Self {
+        self.content_bytes = bytes;
         self
     }
 
@@ -69,7 +83,7 @@ impl<G: Simulation> VerifyOptions<G> {
 
 impl<G: Simulation> Clone for VerifyOptions<G> {
     fn clone(&self) -> Self {
-        Self { pinned: self.pinned, budget: self.budget.clone(), cache: Arc::clone(&self.cache) }
+        Self { budget: self.budget.clone(), cache: Arc::clone(&self.cache), ..*self }
     }
 }
 

@@ -171,6 +171,7 @@ impl<G: Simulation> Verifier<G> {
                 check_pin(header, self.options.pinned)?;
             }
             (Item::Content(header, content), run) => {
+                check_content_size(content.size(), self.options.content_bytes)?;
                 let rules = self.options.cache.rules(content, header.behaviour)?;
                 *run = Some(Run::new(header, rules, self.options.budget.clone())?);
             }
@@ -199,4 +200,13 @@ fn check_pin(header: &Header, pinned: Option<Digest>) -> Result<(), Rejection> {
         ))),
         _ => Ok(()),
     }
+}
+
+fn check_content_size(bytes: u64, limit: usize) -> Result<(), Rejection> {
+    if usize::try_from(bytes).unwrap_or(usize::MAX) <= limit {
+        return Ok(());
+    }
+    Err(Rejection::unsupported(format!(
+        "its content of {bytes} bytes is past this verifier's limit of {limit}"
+    )))
 }

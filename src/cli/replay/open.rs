@@ -12,7 +12,7 @@ use crate::replay::{Playback, ReadError, Rejection, Replay, Report, VerifyOption
 
 #[derive(Args, Clone, Copy, Debug)]
 pub(super) struct Trust {
-    /// Lift the limit on work, which stops content that is made to be slow
+    /// Lift the limits that stop content which is made to be slow
     #[arg(long, display_order = 800)]
     pub(super) trusted: bool,
 }
