@@ -6,7 +6,7 @@ use hitstop::{Digest, Player, Rng, Setup, Simulation, SimulationExt};
 use serde_json::Value;
 
 use crate::dungeon_game::Dungeon;
-use crate::harness::Sandbox;
+use crate::harness::{Sandbox, repository};
 
 const DUEL: &str = r#"
 tags = ["Cooldown"]
@@ -143,7 +143,7 @@ fn content_pins_the_rules_and_not_their_wording() {
     sandbox.run(&["record", "-o", "fight.hsr", "--frames", "10"]).exits(0);
     sandbox.run(&["verify", "a.hsr", "fight.hsr"]).exits(0).prints("2 valid");
     sandbox.run(&["verify", "fight.hsr", "--content", "season"]).exits(1).prints("other_rules");
-    sandbox.run(&["diff", "fight.hsr", "a.hsr"]).exits(1).prints("rules id");
+    sandbox.run(&["diff", "fight.hsr", "a.hsr"]).exits(1).prints("rules_id");
 }
 
 #[test]
@@ -156,6 +156,36 @@ fn inspect_explains_an_attribute_and_a_refusal() {
     let run = sandbox.run(&["inspect", "a.hsr", "--frame", &refusal["frame"].to_string()]);
     let run = run.exits(0).prints(refusal["text"].as_str().unwrap()).prints("cooldown");
     run.prints("Armour = 15 (base 10)").prints("add 5: robe").prints("effect rest");
+}
+
+#[test]
+fn the_specification_lists_each_records_fields_in_the_order_of_the_code() {
+    let read = |path| std::fs::read_to_string(repository(path)).unwrap();
+    let page = read("docs/formats.md");
+    let files = ["core/src/world/records.rs", "core/src/context.rs", "core/src/spec.rs"];
+    let code = files.map(read).concat() + &read("fighter/src/state.rs");
+    for (row, name) in [
+        ("head", "Head"),
+        ("instance", "Instance"),
+        ("grant", "Grant"),
+        ("run", "Run"),
+        ("thread", "Thread"),
+        ("cue", "ManualCue"),
+        ("details", "Details"),
+        ("context", "Context"),
+        ("spec", "Spec"),
+        ("round", "RoundState"),
+        ("body", "BodyState"),
+        ("projectile", "ProjectileState"),
+    ] {
+        let list = code.split_once(&format!("!({name} {{")).expect(name).1;
+        let list = list.split_once('}').unwrap().0.split(',').map(str::trim);
+        let coded: Vec<_> = list.filter(|field| !field.is_empty()).collect();
+        let line = page.lines().find(|line| line.starts_with(&format!("| {row} | `"))).expect(row);
+        let quoted = line.split('`').skip(1).step_by(2);
+        let listed: Vec<_> = quoted.filter(|word| !word.starts_with(char::is_uppercase)).collect();
+        assert_eq!(listed, coded, "{row} in docs/formats.md");
+    }
 }
 
 /// Runs `verify` with 256 MiB of address space.
@@ -185,4 +215,15 @@ fn hostile_files_are_refused_under_a_memory_cap() {
         sandbox.write(&format!("bombs/{block}-{size}.hsr"), raw::join(&blocks));
     }
     verify_capped(&sandbox, "bombs").exits(1).prints("4 unsupported");
+}
+
+#[test]
+fn pinned_rules_bound_the_content_that_a_stranger_can_have_compiled() {
+    let sandbox = Sandbox::new();
+    sandbox.write("duel.toml", DUEL).write("padded.toml", DUEL.to_owned() + &"#".repeat(300_000));
+    sandbox.run(&["record", "-o", "a.hsr", "--content", "padded.toml", "--frames", "1"]).exits(0);
+    sandbox.run(&["verify", "a.hsr"]).exits(0);
+    let pinned = ["verify", "a.hsr", "--content", "duel.toml"];
+    sandbox.run(&pinned).exits(1).prints("unsupported").prints("past this verifier's limit");
+    sandbox.run(&[&pinned[..], &["--trusted"]].concat()).exits(0);
 }

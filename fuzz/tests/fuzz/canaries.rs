@@ -38,7 +38,7 @@ macro_rules! counter {
 pub(crate) use counter;
 
 #[track_caller]
-fn assert_failure(failure: &Failure, check: Check, frame: Option<usize>, message: &str) {
+fn assert_failure(failure: &Failure, check: Check, frame: Option<u32>, message: &str) {
     assert_eq!((failure.check(), failure.frame()), (check, frame), "{failure}");
     assert!(failure.message().contains(message), "{failure}");
     assert_eq!(failure.case().frames(), frame.map_or(0, |frame| frame + 1), "{failure}");
@@ -88,7 +88,7 @@ fn a_hang_is_reported_with_the_inputs_that_lead_to_it() {
         pressed += row[0] & A;
         pressed > 8
     });
-    assert_failure(&failure, Check::Hang, Some(hangs_at.unwrap()), "no answer for 2s");
+    assert_failure(&failure, Check::Hang, Some(hangs_at.unwrap() as u32), "no answer for 2s");
     assert_eq!(fuzzer.check(failure.case()).unwrap().unwrap().check(), Check::Hang);
 }
 

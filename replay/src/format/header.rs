@@ -1,6 +1,5 @@
 //! The first block: which game, which rules, who plays.
 
-use std::collections::BTreeMap;
 use std::io::Read;
 use std::ops::ControlFlow;
 
@@ -8,7 +7,7 @@ use hitstop_core::{Behaviour, Digest, Player, Setup};
 use serde::{Deserialize, Serialize};
 
 use super::{Cursor, Item, Reader, pump, put, require};
-use crate::{ReadError, Refusal};
+use crate::{ReadError, Rejection};
 
 const FORMAT_VERSION: u32 = 1;
 
@@ -51,13 +50,13 @@ struct Wire {
     seed: u64,
     picks: Vec<String>,
     endless: bool,
-    options: BTreeMap<String, String>,
+    options: Vec<(String, String)>,
 }
 
 impl Header {
     /// The header at the start of a file, or `None` if more bytes are needed. It tells a program
     /// with several games which one to verify with.
-    pub fn parse(start_of_file: &[u8]) -> Result<Option<Self>, Refusal> {
+    pub fn parse(start_of_file: &[u8]) -> Result<Option<Self>, Rejection> {
         let mut reader = Reader::default();
         reader.push(start_of_file);
         Self::first_of(&mut reader)
@@ -80,7 +79,7 @@ impl Header {
         self.tick_rate.saturating_mul(24 * 60 * 60)
     }
 
-    fn first_of(reader: &mut Reader) -> Result<Option<Self>, Refusal> {
+    fn first_of(reader: &mut Reader) -> Result<Option<Self>, Rejection> {
         Ok(match reader.next()? {
             Some(Item::Header(header)) => Some(header.clone()),
             _ => None,
@@ -100,12 +99,12 @@ impl Header {
             seed: self.setup.seed,
             picks: self.setup.picks.clone(),
             endless: self.setup.endless,
-            options: self.setup.options.clone(),
+            options: self.setup.options.clone().into_iter().collect(),
         };
         put(out, &(FORMAT_VERSION, wire));
     }
 
-    pub(super) fn decode(payload: &[u8]) -> Result<Self, Refusal> {
+    pub(super) fn decode(payload: &[u8]) -> Result<Self, Rejection> {
         let mut cursor = Cursor(payload);
         let version: u32 = cursor.value("the format version")?;
         if version != FORMAT_VERSION {
@@ -113,8 +112,10 @@ impl Header {
         }
         let wire: Wire = cursor.value("the header")?;
         cursor.finish()?;
+        let in_order = wire.options.is_sorted_by(|(first, _), (second, _)| first < second);
+        require(in_order, "the setup's options are repeated or out of order")?;
         let mut setup = Setup::new(wire.seed).with_picks(wire.picks).with_endless(wire.endless);
-        setup.options = wire.options;
+        setup.options.extend(wire.options);
         let header = Self {
             game: wire.game,
             game_version: wire.game_version,
@@ -130,15 +131,15 @@ impl Header {
         header.check().map(|()| header)
     }
 
-    pub(crate) fn check(&self) -> Result<(), Refusal> {
+    pub(crate) fn check(&self) -> Result<(), Rejection> {
         require((1..=1000).contains(&self.tick_rate), "the tick rate is not from 1 to 1,000")?;
         require([1, 2, 4, 8].contains(&self.input_bytes), "an input is not 1, 2, 4 or 8 bytes")?;
         require(self.players.len() <= usize::from(Player::MAX_COUNT), "it has more than 32 players")
     }
 }
 
-fn too_new(what: &str, found: u32, latest: u32) -> Refusal {
-    Refusal::unsupported(format!(
+fn too_new(what: &str, found: u32, latest: u32) -> Rejection {
+    Rejection::unsupported(format!(
         "it has {what} version {found} and this build knows 1 to {latest}; try a newer build"
     ))
 }

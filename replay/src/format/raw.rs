@@ -2,20 +2,21 @@
 //! past the checksums.
 
 use super::chain::{ChainReader, ChainWriter};
-use crate::Refusal;
+use crate::Rejection;
 
 /// A block without its framing.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[expect(clippy::exhaustive_structs, reason = "the framing is the same in every format version")]
 pub struct Block {
-    /// What it holds. Readers skip the kinds from 128 up that they do not know.
+    /// What it holds. Readers skip the kinds from 128 up that they do not know. Those from 192 up
+    /// are for games and tools, and Hitstop will never give them a meaning.
     pub kind: u8,
     /// Its bytes.
     pub payload: Vec<u8>,
 }
 
 /// The whole blocks of a file, with their checksums checked and their meaning not.
-pub fn split(file: &[u8]) -> Result<Vec<Block>, Refusal> {
+pub fn split(file: &[u8]) -> Result<Vec<Block>, Rejection> {
     let mut reader = ChainReader::default();
     reader.push(file);
     let mut blocks = Vec::new();
