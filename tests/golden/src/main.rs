@@ -1,5 +1,5 @@
 //! Prints what this build makes of the golden files, which must be what `expected.txt` says.
-//! With `record`, it first records them anew.
+//! With `record`, it first records those that are missing.
 
 #[cfg(test)]
 mod coverage;
@@ -51,8 +51,7 @@ mod tests {
         let (actual, expected) = (summaries().unwrap(), fs::read_to_string(path("expected.txt")));
         assert!(
             actual == expected.unwrap() && !actual.is_empty() && !actual.contains("FAILED"),
-            "play or its encoding has changed:\n{actual}\nIf that is meant, and no release has \
-             these files, run `cargo run -p hitstop-golden -- record`."
+            "play or its encoding has changed, which takes a new behaviour version:\n{actual}"
         );
     }
 

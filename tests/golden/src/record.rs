@@ -16,7 +16,7 @@ type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 /// Between them, these use every key and function. A test holds the recorded files to that.
 const GENERATED_SEEDS: [u64; 6] = [0, 1, 2, 3, 4, 5];
 
-/// Records every golden match into `folder`, replacing the files of the same names.
+/// Records the golden matches that `folder` lacks.
 pub fn record(folder: &Path) -> Result<()> {
     let fighter = Fighter::default_content();
     let characters = Fighter::choices(&Fighter::load(&fighter)?);
@@ -37,8 +37,11 @@ pub fn record(folder: &Path) -> Result<()> {
     }
     fs::create_dir_all(folder)?;
     for (name, [replay, state]) in matches {
-        fs::write(folder.join(format!("{name}.hsr")), replay)?;
-        fs::write(folder.join(format!("{name}.state")), state)?;
+        let path = folder.join(format!("{name}.hsr"));
+        if !path.exists() {
+            fs::write(path.with_extension("state"), state)?;
+            fs::write(path, replay)?;
+        }
     }
     Ok(())
 }

@@ -15,8 +15,9 @@ use hitstop::fighter::Fighter;
 use hitstop::fuzz::{Check, Fuzzer, SecondProcess, random_content};
 
 const ROUND_FRAMES: u64 = 1_000_000;
-/// Each game's share of a round's frames in percent, which gives them similar shares of its time.
-const SHARES: [u64; 3] = [85, 10, 5];
+/// Each game's share of a round's frames in percent. A frame of the other two costs many times
+/// one of the fighter.
+const SHARES: [u64; 3] = [94, 4, 2];
 const CONTENT_SETS_PER_ROUND: u64 = 5;
 
 fn main() -> Result<(), Box<dyn Error>> {
