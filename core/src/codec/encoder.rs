@@ -71,6 +71,14 @@ impl Encoder {
         self.varint(value);
     }
 
+    /// Lists items in a report that take no bytes, since what was written implies them.
+    #[inline]
+    pub(crate) fn implied<N: Display, V: Display>(&mut self, items: impl Iterator<Item = (N, V)>) {
+        if let Some(namer) = &mut self.namer {
+            items.for_each(|(name, value)| namer.choice(name, value));
+        }
+    }
+
     /// Runs `body` and returns the fields that it wrote.
     pub(crate) fn named(body: impl FnOnce(&mut Self)) -> NamedState {
         let mut encoder = Self { namer: Some(Box::default()), ..Self::default() };

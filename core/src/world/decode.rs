@@ -102,7 +102,7 @@ impl Reader<'_, '_> {
             rules.effects.len(),
             |reader, serial, effect| reader.instance(serial, EffectId(effect), has_details),
         )?;
-        self.pool(count(Section::Grants), room.grants, rules.abilities.len(), Self::grant)?;
+        self.grants(count(Section::Grants))?;
         self.pool(count(Section::Runs), room.runs, rules.abilities.len(), Self::run)?;
         self.pool(count(Section::Threads), room.threads, rules.abilities.len(), Self::thread)?;
         (0..count(Section::Variables)).try_for_each(|_| self.variables())?;
@@ -164,10 +164,19 @@ impl Reader<'_, '_> {
         count: usize,
         room: usize,
         definitions: usize,
-        mut record: impl FnMut(&mut Self, u32, u16) -> Decoded,
+        record: impl FnMut(&mut Self, u32, u16) -> Decoded,
     ) -> Decoded {
         self.input.require(count <= room, "a pool is overfull")?;
-        let mut serials = Serials::new(&self.actor.head);
+        self.keyed(Serials::new(&self.actor.head), count, definitions, record)
+    }
+
+    fn keyed(
+        &mut self,
+        mut serials: Serials,
+        count: usize,
+        definitions: usize,
+        mut record: impl FnMut(&mut Self, u32, u16) -> Decoded,
+    ) -> Decoded {
         for _ in 0..count {
             let step = self.input.count((serials.last - serials.previous) as usize)? as u32;
             self.input.require(step > 0, "two records share a serial")?;
@@ -214,6 +223,20 @@ impl Reader<'_, '_> {
         let ends = &self.actor.stack_ends[start..];
         self.input
             .require(ends.is_sorted() && ends[0].ends == instance.ends, "stacks are out of order")
+    }
+
+    fn grants(&mut self, count: usize) -> Decoded {
+        if count == 0 {
+            return Ok(());
+        }
+        self.input.require(count <= self.room.grants, "a pool is overfull")?;
+        let head = self.actor.head;
+        let innate = self.input.count(count.min(head.last_serial as usize))?;
+        self.actor.grants.extend(Grant::innate(self.rules, head.template).take(innate));
+        let sound = self.actor.grants.len() == innate;
+        self.input.require(sound, "the template does not have that many abilities")?;
+        let serials = Serials { previous: innate as u32, ..Serials::new(&head) };
+        self.keyed(serials, count - innate, self.rules.abilities.len(), Self::grant)
     }
 
     fn grant(&mut self, serial: u32, ability: u16) -> Decoded {

@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use bytemuck::bytes_of;
+
 use super::actor::{ActorRef, details_of, stack_ends_of};
 use super::data::records;
 use super::records::{Grant, Head, InputBit, Instance, ManualCue, NEVER, Run, Thread};
@@ -9,7 +11,7 @@ use super::{Snapshot, World};
 use crate::codec::Sparse;
 use crate::extend::Kind;
 use crate::rules::Tables;
-use crate::{AbilityId, ActorId, EffectId, Encoder, Num};
+use crate::{AbilityId, ActorId, EffectId, Encoder, Num, TemplateId};
 
 /// How many attributes share one mask of which current values differ from their base.
 pub(super) const MASK_WIDTH: usize = 56;
@@ -153,8 +155,19 @@ fn encode_instances(rules: &Tables, actor: ActorRef<'_>, out: &mut Encoder) {
 
 fn encode_abilities(rules: &Tables, actor: ActorRef<'_>, out: &mut Encoder) {
     let name = |ability: AbilityId| named(&rules.names.abilities, ability.index());
-    let mut serials = Serials::new(actor.head);
-    for grant in actor.grants {
+    let template = actor.head.template;
+    let matches = |(grant, innate): &(&Grant, Grant)| bytes_of(*grant) == bytes_of(innate);
+    let innate =
+        actor.grants.iter().zip(Grant::innate(rules, template)).take_while(matches).count();
+    if !actor.grants.is_empty() {
+        out.shape("innate abilities", innate as u64);
+    }
+    out.implied(actor.grants[..innate].iter().map(|grant| {
+        let group = numbered("ability", name(grant.ability), grant.serial);
+        (fmt::from_fn(move |f| write!(f, "{group}, serial")), grant.serial)
+    }));
+    let mut serials = Serials { previous: innate as u32, ..Serials::new(actor.head) };
+    for grant in &actor.grants[innate..] {
         out.group(numbered("ability", name(grant.ability), grant.serial), |out| {
             serials.encode(grant.serial, grant.ability.index(), out);
             grant.encode_over(&Grant::usual(rules, grant.ability), out);
@@ -249,6 +262,14 @@ impl Instance {
 }
 
 impl Grant {
+    /// A template's abilities, as they are if nothing about them is unusual. An actor's grants
+    /// mostly start with these, and then only their number is written.
+    #[inline]
+    pub(super) fn innate(rules: &Tables, template: TemplateId) -> impl Iterator<Item = Self> {
+        let granted = rules.templates[template.index()].abilities.iter().zip(1..);
+        granted.map(|(grant, serial)| Self { serial, ..Self::usual(rules, grant.ability) })
+    }
+
     /// What encoding leaves unsaid.
     #[inline]
     pub(super) fn usual(rules: &Tables, ability: AbilityId) -> Self {
