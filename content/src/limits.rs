@@ -29,22 +29,52 @@ pub(crate) fn check_sizes(content: &Content) -> Result<(), Diagnostic> {
     })
 }
 
-/// The keys, values and cells that the content may still have. Each takes a hundred times more
-/// memory than its shortest text, so the limit on bytes alone would allow gigabytes.
-pub(crate) struct Allowance(usize);
+/// How much there is in a file, counted before anything is built of it.
+#[derive(Default)]
+pub(crate) struct Bulk {
+    /// Keys, values and lists.
+    pub(crate) values: u64,
+    pub(crate) tables: u64,
+    /// All that the lexer gives, blanks and comments included.
+    pub(crate) tokens: u64,
+    /// The length of the keys and values, any of which may be a formula.
+    pub(crate) text_bytes: u64,
+}
+
+impl Bulk {
+    /// About the most bytes that loading it takes. A table may turn out to be a whole definition.
+    fn memory(&self) -> u64 {
+        100 * self.values + 2500 * self.tables + 48 * self.tokens + 24 * self.text_bytes
+    }
+}
+
+/// What the content has used of its limits. A value takes a hundred times more memory than its
+/// shortest text, so the limit on bytes alone would allow gigabytes.
+pub(crate) struct Allowance {
+    values: u64,
+    memory: u64,
+    memory_limit: u64,
+}
 
 impl Allowance {
-    const MAX_VALUES: usize = 2_000_000;
+    const MAX_VALUES: u64 = 2_000_000;
 
-    pub(crate) fn new() -> Self {
-        Self(Self::MAX_VALUES)
+    pub(crate) fn new(content: &Content) -> Self {
+        Self { values: 0, memory: 0, memory_limit: content.memory_limit().unwrap_or(u64::MAX) }
     }
 
-    pub(crate) fn spend(&mut self, source: &Source<'_>, values: usize) -> Result<(), Diagnostic> {
-        self.0 = self.0.checked_sub(values).ok_or_else(|| {
-            let cause = format!("the content is past the limit of {} values", Self::MAX_VALUES);
-            Diagnostic::past_limit(cause).in_file(source.name)
-        })?;
-        Ok(())
+    pub(crate) fn spend(&mut self, source: &Source<'_>, bulk: &Bulk) -> Result<(), Diagnostic> {
+        self.values += bulk.values;
+        self.memory += bulk.memory();
+        let limit = if self.values > Self::MAX_VALUES {
+            format!("{} values", Self::MAX_VALUES)
+        } else if self.memory > self.memory_limit {
+            let mib = self.memory_limit.div_ceil(1 << 20);
+            format!("{mib} MiB of memory for content that is not trusted")
+        } else {
+            return Ok(());
+        };
+        let cause = format!("the content is past the limit of {limit}");
+        Err(Diagnostic::past_limit(cause).in_file(source.name))
     }
 }

@@ -1,4 +1,6 @@
-//! The limit on the work that a replay may ask for.
+//! The limits on the work and the memory that a replay may ask for, unless it is trusted.
+
+use hitstop_core::Content;
 
 use crate::Rejection;
 
@@ -11,6 +13,9 @@ const TOTAL_UNITS: u64 = 500_000_000;
 /// Saving, encoding and hashing this much state takes about as long as a unit of the game's work.
 const STATE_BYTES_PER_UNIT: usize = 16;
 
+/// What loading the content may take.
+const CONTENT_MEMORY_BYTES: u64 = 96 << 20;
+
 /// A token bucket and a total. Quiet frames cannot save up more than the reserve, so content that
 /// is made to be slow is refused soon after it turns slow, however long the replay is.
 #[derive(Clone, Debug)]
@@ -21,8 +26,13 @@ pub(crate) struct Budget {
 }
 
 impl Budget {
-    pub(crate) const fn new(unlimited: bool) -> Self {
-        Self { limited: !unlimited, reserve: RESERVE_UNITS, total: TOTAL_UNITS }
+    pub(crate) const fn new(trusted: bool) -> Self {
+        Self { limited: !trusted, reserve: RESERVE_UNITS, total: TOTAL_UNITS }
+    }
+
+    /// The content, held to the limit on memory.
+    pub(crate) fn limit(&self, content: Content) -> Content {
+        if self.limited { content.with_memory_limit(CONTENT_MEMORY_BYTES) } else { content }
     }
 
     /// Pays for one frame.
@@ -50,7 +60,7 @@ fn exhausted() -> Rejection {
     Rejection::unsupported(format!(
         "playing it is past the limit on work ({UNITS_PER_FRAME} units a frame, {RESERVE_UNITS} in \
          reserve, {TOTAL_UNITS} in all); for a file that you trust, lift it with `--trusted` or \
-         `with_unlimited_work`"
+         `with_trusted`"
     ))
 }
 

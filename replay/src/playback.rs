@@ -36,9 +36,18 @@ pub struct Playback<G: Simulation> {
 impl<G: Simulation> Playback<G> {
     /// Builds the game from the content inside the replay, at position 0.
     pub fn new(replay: Replay) -> Result<Self, Rejection> {
+        Self::within(Budget::new(false), replay)
+    }
+
+    /// As [`new`](Self::new), with no limit on work or on the content's memory.
+    pub fn trusted(replay: Replay) -> Result<Self, Rejection> {
+        Self::within(Budget::new(true), replay)
+    }
+
+    fn within(budget: Budget, replay: Replay) -> Result<Self, Rejection> {
         let header = replay.header();
         rules::check_game::<G>(header)?;
-        let rules = Arc::new(rules::compile::<G>(replay.content())?);
+        let rules = Arc::new(rules::compile::<G>(replay.content().clone(), &budget)?);
         let mut game = rules::new_game::<G>(header, &rules)?;
         if header.declared_start {
             rules::load_declared_start(&mut game, &replay.stored_state(0)?)?;
@@ -54,15 +63,8 @@ impl<G: Simulation> Playback<G> {
             start: game.snapshot(),
             game,
             checkpoints: VecDeque::new(),
-            budget: Budget::new(false),
+            budget,
         })
-    }
-
-    /// Lifts the limit on work, for a file that is trusted.
-    #[must_use]
-    pub fn with_unlimited_work(mut self, unlimited: bool) -> Self {
-        self.budget = Budget::new(unlimited);
-        self
     }
 
     /// Plays the next frame, and says whether there was one. It fails past the limit on work.

@@ -5,6 +5,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use hitstop_core::{Behaviour, BuildError, Content, Digest, Input, Simulation, SimulationExt};
 
+use crate::budget::Budget;
 use crate::format::Packed;
 use crate::{Header, Rejection};
 
@@ -21,8 +22,11 @@ pub(crate) fn check_game<G: Simulation>(header: &Header) -> Result<(), Rejection
     )))
 }
 
-pub(crate) fn compile<G: Simulation>(content: &Content) -> Result<G::Rules, Rejection> {
-    G::load(content).map_err(|error| reject("its content does not load", &error))
+pub(crate) fn compile<G: Simulation>(
+    content: Content,
+    budget: &Budget,
+) -> Result<G::Rules, Rejection> {
+    G::load(&budget.limit(content)).map_err(|error| reject("its content does not load", &error))
 }
 
 /// The match that the header describes, if the header is true to the rules.
@@ -76,13 +80,14 @@ impl<G: Simulation> RulesCache<G> {
         &self,
         content: Packed<'_>,
         behaviour: Behaviour,
+        budget: &Budget,
     ) -> Result<Arc<G::Rules>, Rejection> {
         let key = (Digest::of(content.payload), behaviour);
         let slot = || self.0.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some((_, rules)) = slot().as_ref().filter(|(cached, _)| *cached == key) {
             return Ok(Arc::clone(rules));
         }
-        let rules = Arc::new(compile::<G>(&content.content(behaviour)?)?);
+        let rules = Arc::new(compile::<G>(content.content(behaviour)?, budget)?);
         *slot() = Some((key, Arc::clone(&rules)));
         Ok(rules)
     }

@@ -21,7 +21,7 @@ pub struct Settings {
     pub(crate) every_state: bool,
     pub(crate) secret: Secret,
     pub(crate) serves_spectators: bool,
-    pub(crate) unlimited_work: bool,
+    pub(crate) trusted_host: bool,
     pub(crate) connect_timeout: Duration,
     pub(crate) timeout: Duration,
 }
@@ -48,7 +48,7 @@ impl Settings {
             every_state: false,
             secret: Secret::default(),
             serves_spectators: false,
-            unlimited_work: false,
+            trusted_host: false,
             connect_timeout: Duration::from_secs(20),
             timeout: Duration::from_secs(5),
         }
@@ -110,10 +110,10 @@ impl Settings {
     }
 
     /// For a spectator who trusts the host, lifts the
-    /// [limit on work](hitstop_replay::VerifyOptions::with_unlimited_work), which a game with
+    /// [limits on work and memory](hitstop_replay::VerifyOptions::with_trusted), which a game with
     /// hundreds of actors passes honestly.
-    pub fn with_unlimited_work(self, unlimited_work: bool) -> Self {
-        Self { unlimited_work, ..self }
+    pub fn with_trusted_host(self, trusted_host: bool) -> Self {
+        Self { trusted_host, ..self }
     }
 
     /// How long to wait for a machine that has never answered; 20 seconds unless set.

@@ -3,23 +3,31 @@
 use std::fmt::Display;
 use std::io::{self, Write};
 use std::sync::OnceLock;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use serde::Serialize;
 
-use super::Failure;
+use super::{Failure, OutputFile};
 
 /// Standard output and error. Text is stripped of whatever could steer a terminal, and a closed
 /// pipe only silences it, so that the exit status still tells the result.
 #[derive(Debug)]
 pub(super) struct Console {
     json: bool,
+    /// Whether standard output carries a file.
+    taken: AtomicBool,
     failed: OnceLock<io::Error>,
 }
 
 impl Console {
     pub(super) fn new(json: bool) -> Self {
-        Self { json, failed: OnceLock::new() }
+        Self { json, taken: AtomicBool::new(false), failed: OnceLock::new() }
+    }
+
+    /// Sends results to standard error from now on, if they would otherwise end up inside `file`.
+    pub(super) fn make_way_for(&self, file: &OutputFile) {
+        self.taken.fetch_or(file.shares_standard_output(), Ordering::Relaxed);
     }
 
     /// Prints a result: `object` as one line with `--json`, and otherwise `text`.
@@ -79,7 +87,9 @@ impl Console {
     }
 
     fn write(&self, lines: &str) {
-        if self.failed.get().is_none()
+        if self.taken.load(Ordering::Relaxed) {
+            self.note(lines);
+        } else if self.failed.get().is_none()
             && let Err(error) = writeln!(io::stdout(), "{lines}")
         {
             let _ = self.failed.set(error);

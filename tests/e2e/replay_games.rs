@@ -1,5 +1,6 @@
 //! Replays of the real games: their size, their rules, and content that is made to be slow.
 
+use hitstop::content::arena::Arena;
 use hitstop::fighter::Fighter;
 use hitstop::replay::{Ending, Playback, Recording, Replay, Verdict, raw, verify};
 use hitstop::{Digest, Player, Rng, Setup, Simulation, SimulationExt};
@@ -217,13 +218,37 @@ fn hostile_files_are_refused_under_a_memory_cap() {
     verify_capped(&sandbox, "bombs").exits(1).prints("4 unsupported");
 }
 
+#[cfg(target_os = "linux")]
 #[test]
-fn pinned_rules_bound_the_content_that_a_stranger_can_have_compiled() {
+fn content_that_is_made_to_fill_memory_is_refused_under_a_memory_cap() {
     let sandbox = Sandbox::new();
-    sandbox.write("duel.toml", DUEL).write("padded.toml", DUEL.to_owned() + &"#".repeat(300_000));
-    sandbox.run(&["record", "-o", "a.hsr", "--content", "padded.toml", "--frames", "1"]).exits(0);
-    sandbox.run(&["verify", "a.hsr"]).exits(0);
-    let pinned = ["verify", "a.hsr", "--content", "duel.toml"];
-    sandbox.run(&pinned).exits(1).prints("unsupported").prints("past this verifier's limit");
-    sandbox.run(&[&pinned[..], &["--trusted"]].concat()).exits(0);
+    sandbox.write("duel.toml", DUEL);
+    sandbox.run(&["record", "-o", "a.hsr", "--content", "duel.toml", "--frames", "1"]).exits(0);
+    let many = |count, line: fn(u32) -> String| (0..count).map(line).collect::<String>();
+    let paddings = [
+        ("a.toml", format!("x = [{}]", "{a=0},".repeat(40_000))),
+        ("a.toml", many(30_000, |n| format!("[effect.e{n}]\n"))),
+        ("a.toml", many(30_000, |n| format!("effect.e{n}.duration = 1\n"))),
+        ("a.csv", many(40_000, |n| format!("r{n},1\n"))),
+    ];
+    let replay = Replay::read(&sandbox.read("a.hsr")[..]).unwrap();
+    let rules = <Arena>::load(replay.content()).unwrap();
+    let game = <Arena>::new(&rules, &replay.header().setup).unwrap();
+    for (index, (name, text)) in paddings.into_iter().enumerate() {
+        let content = replay.content().clone().with_file(name, text);
+        let recorder =
+            Recording::new(&content, &replay.header().setup).start(vec![], &rules, &game);
+        sandbox.write(&format!("large/{index}.hsr"), recorder.finish(Ending::Stopped).unwrap());
+    }
+    verify_capped(&sandbox, "large").exits(1).prints("4 unsupported").prints("96 MiB of memory");
+}
+
+#[test]
+fn trusted_content_may_take_any_memory() {
+    let sandbox = Sandbox::new();
+    let effects: String = (0..20_000).map(|n| format!("[effect.e{n}]\n")).collect();
+    sandbox.write("large.toml", DUEL.to_owned() + &effects);
+    sandbox.run(&["record", "-o", "a.hsr", "--content", "large.toml", "--frames", "1"]).exits(0);
+    sandbox.run(&["verify", "a.hsr"]).exits(1).prints("not trusted");
+    sandbox.run(&["verify", "a.hsr", "--trusted"]).exits(0);
 }

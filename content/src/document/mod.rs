@@ -73,7 +73,7 @@ impl<'a> Document<'a> {
         limits::check_sizes(content).map_err(|error| diagnostics.push(error)).ok()?;
         let sources: Vec<_> = content.files().map(|(name, text)| Source::new(name, text)).collect();
         let (mut root, mut lost_text, mut allowance) =
-            (Table::new(), String::new(), Allowance::new());
+            (Table::new(), String::new(), Allowance::new(content));
         let mut merger = Merger { sources: &sources, spellings: BTreeMap::new() };
         for (file, source) in sources.iter().enumerate() {
             let parse = if source.name.ends_with(".csv") { table::parse } else { parse::parse };

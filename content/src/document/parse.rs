@@ -10,7 +10,7 @@ use toml_parser::lexer::TokenKind;
 
 use super::{Entry, Node, Parsed, Span, Table, Value};
 use crate::diagnostic::Source;
-use crate::limits::{Allowance, MAX_DEPTH};
+use crate::limits::{Allowance, Bulk, MAX_DEPTH};
 use crate::{Diagnostic, Diagnostics, decimal};
 
 /// Parses a file, leaving out each section that has a syntax error. Only a limit fails it.
@@ -20,7 +20,7 @@ pub(super) fn parse(
     allowance: &mut Allowance,
     diagnostics: &mut Diagnostics,
 ) -> Result<Parsed, Diagnostic> {
-    allowance.spend(source, measure(source)?)?;
+    allowance.spend(source, &measure(source)?)?;
     let convert = |table: Spanned<DeTable<'_>>| {
         convert_table(file, table.into_inner(), 1).map_err(|bytes| too_deep(source, bytes))
     };
@@ -41,28 +41,44 @@ fn too_deep(source: &Source<'_>, bytes: Range<usize>) -> Diagnostic {
     Diagnostic::past_limit(cause).at(source, bytes)
 }
 
-/// Counts the values, roughly, and refuses deep nesting before the parser builds it. The parser
+/// Counts what is there, roughly, and refuses deep nesting before the parser builds it. The parser
 /// limits brackets and dotted keys separately, and their product would overflow the stack.
-fn measure(source: &Source<'_>) -> Result<usize, Diagnostic> {
-    let (mut open, mut depth, mut values) = (Vec::new(), 0, 0);
+fn measure(source: &Source<'_>) -> Result<Bulk, Diagnostic> {
+    let (mut open, mut depth, mut bulk) = (Vec::new(), 0, Bulk::default());
+    // A dot or a bracket makes a table only in a key, which what follows it shows.
+    let (mut dots, mut line_start, mut in_header) = (0, true, false);
     for token in toml_parser::Source::new(source.text).lex() {
-        match token.kind() {
+        let kind = token.kind();
+        bulk.tokens += 1;
+        match kind {
             TokenKind::LeftSquareBracket | TokenKind::LeftCurlyBracket => {
-                (depth, values) = (depth + 1, values + 1);
+                let starts_header = line_start && open.is_empty();
+                bulk.tables += u64::from(starts_header || kind == TokenKind::LeftCurlyBracket);
+                in_header |= starts_header;
+                (depth, bulk.values) = (depth + 1, bulk.values + 1);
                 open.push(depth);
             }
             TokenKind::RightSquareBracket | TokenKind::RightCurlyBracket => drop(open.pop()),
-            TokenKind::Comma | TokenKind::Newline => depth = open.last().copied().unwrap_or(0),
-            TokenKind::Dot => depth += 1,
-            TokenKind::Whitespace | TokenKind::Comment | TokenKind::Equals => {}
-            _ => values += 1,
+            TokenKind::Comma | TokenKind::Newline => {
+                (depth, dots) = (open.last().copied().unwrap_or(0), 0);
+                in_header &= kind == TokenKind::Comma;
+            }
+            TokenKind::Dot if in_header => (depth, bulk.tables) = (depth + 1, bulk.tables + 1),
+            TokenKind::Dot => (depth, dots) = (depth + 1, dots + 1),
+            TokenKind::Equals => bulk.tables += std::mem::take(&mut dots),
+            TokenKind::Whitespace | TokenKind::Comment => {}
+            _ => {
+                bulk.values += 1;
+                bulk.text_bytes += token.span().len() as u64;
+            }
         }
+        line_start = kind == TokenKind::Newline || line_start && kind == TokenKind::Whitespace;
         // The point of a decimal is not a level.
         if depth > MAX_DEPTH + 1 {
             return Err(too_deep(source, token.span().start()..token.span().end()));
         }
     }
-    Ok(values)
+    Ok(bulk)
 }
 
 /// The text with spaces in place of each `[section]` that has an error, and those sections.

@@ -10,7 +10,7 @@ use hitstop_core::{Num, Severity};
 use self::split::{Cell, Row};
 use crate::diagnostic::Source;
 use crate::document::{Entry, Node, Parsed, Span, Table, Value, defined_twice};
-use crate::limits::Allowance;
+use crate::limits::{Allowance, Bulk};
 use crate::{Diagnostic, Diagnostics, decimal};
 
 /// Parses a file as the `[curve]` or `[row]` tables that it stands for. Only a limit fails it.
@@ -20,8 +20,11 @@ pub(crate) fn parse(
     allowance: &mut Allowance,
     diagnostics: &mut Diagnostics,
 ) -> Result<Parsed, Diagnostic> {
-    // A curve's cell becomes a list of a level and a value.
-    allowance.spend(source, 3 * source.text.matches([',', '\n']).count())?;
+    // A row becomes a table, and a curve's cell a list of a level and a value.
+    let [commas, rows] = [',', '\n'].map(|mark| source.text.matches(mark).count() as u64);
+    let (cells, text_bytes) = (commas + rows, source.text.len() as u64);
+    allowance
+        .spend(source, &Bulk { values: 3 * cells, tables: rows, tokens: cells, text_bytes })?;
     let mut sheet = Sheet { file, source, diagnostics, damaged: false };
     let table = match split::rows(source.text, ',') {
         Ok(rows) => sheet.read(&rows),

@@ -38,6 +38,7 @@ impl fmt::Display for Behaviour {
 pub struct Content {
     files: BTreeMap<String, String>,
     behaviour: Behaviour,
+    memory_limit: Option<u64>,
 }
 
 impl Content {
@@ -63,6 +64,19 @@ impl Content {
     pub fn with_behaviour(mut self, behaviour: Behaviour) -> Self {
         self.behaviour = behaviour;
         self
+    }
+
+    /// Asks the loader to refuse it if loading would take more than about this many bytes.
+    /// Content that is made for the purpose takes some 300 times its size.
+    #[must_use]
+    pub fn with_memory_limit(mut self, bytes: u64) -> Self {
+        self.memory_limit = Some(bytes);
+        self
+    }
+
+    /// What [`with_memory_limit`](Self::with_memory_limit) set.
+    pub fn memory_limit(&self) -> Option<u64> {
+        self.memory_limit
     }
 
     /// Each file's name and text, in name order.

@@ -14,7 +14,7 @@ use crate::watch::Probe;
 impl<G: Simulation> Trial<'_, G> {
     pub(super) fn replay(&self, case: &Case, trace: &Trace<G>) -> Result<(), Finding> {
         let file = record(self.subject, &case.setup, &case.frames, self.probe);
-        let options = VerifyOptions::<G>::new().with_unlimited_work(true);
+        let options = VerifyOptions::<G>::new().with_trusted(true);
         let report = file.and_then(|file| options.verify(file.as_slice()));
         let report = report.map_err(|cause| self.finding(format!("recording failed: {cause}")))?;
         if !report.is_valid() {

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use hitstop::Simulation;
 use hitstop::fighter::Fighter;
-use hitstop::replay::{Playback, ReadError, Refusal, Replay};
+use hitstop::replay::{Playback, ReadError, Rejection, Replay};
 use macroquad::prelude::{KeyCode, Rect, Vec2, vec2};
 
 use super::Mode;
@@ -41,7 +41,7 @@ impl Viewer {
         let name = path.display();
         let unreadable =
             |error| Failure::could_not_run(format_args!("cannot read {name}: {error}"));
-        let refused = |why: Refusal| Failure::finding(format_args!("{name}: {}", why.message()));
+        let refused = |why: Rejection| Failure::finding(format_args!("{name}: {}", why.message()));
         let file = BufReader::new(File::open(path).map_err(unreadable)?);
         let (replay, damage) = Replay::salvage(file).map_err(|error| match error {
             ReadError::Io(error) => unreadable(error),
@@ -103,7 +103,7 @@ impl Viewer {
         stepped
     }
 
-    fn give_up(&mut self, why: &Refusal) {
+    fn give_up(&mut self, why: &Rejection) {
         self.warning = Some(why.message().into());
         self.clock.paused = true;
     }

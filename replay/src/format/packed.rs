@@ -57,11 +57,6 @@ impl Packed<'_> {
         Ok(content.map_err(|why| why.in_block_at(self.offset))?.with_behaviour(behaviour))
     }
 
-    /// The size that it claims to inflate to. It never inflates to more.
-    pub(crate) fn size(self) -> u64 {
-        Cursor(self.payload).value("its size").unwrap_or(0)
-    }
-
     fn unpack(self, limit: usize, what: &str) -> Result<Vec<u8>, Rejection> {
         let mut cursor = Cursor(self.payload);
         let size = usize::try_from(cursor.value::<u64>("its size")?).unwrap_or(usize::MAX);

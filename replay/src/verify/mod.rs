@@ -27,20 +27,14 @@ pub fn verify<G: Simulation>(source: impl Read) -> io::Result<Report> {
 #[must_use]
 pub struct VerifyOptions<G: Simulation> {
     pinned: Option<Digest>,
-    content_bytes: usize,
     budget: Budget,
     cache: Arc<RulesCache<G>>,
 }
 
 impl<G: Simulation> VerifyOptions<G> {
-    /// Accepts whatever rules a replay holds, within the limit on work.
+    /// Accepts whatever rules a replay holds, within the limits on work and memory.
     pub fn new() -> Self {
-        Self {
-            pinned: None,
-            content_bytes: usize::MAX,
-            budget: Budget::new(false),
-            cache: Arc::new(RulesCache::new()),
-        }
+        Self { pinned: None, budget: Budget::new(false), cache: Arc::new(RulesCache::new()) }
     }
 
     /// Pins the rules: a replay with another [rules id](Simulation::rules_id) is
@@ -50,17 +44,11 @@ impl<G: Simulation> VerifyOptions<G> {
         self
     }
 
-    /// Lowers the limit on the size of a replay's content, its files' names included. Compiling
-    /// content that is made for the purpose takes some 300 times its size in memory, and a
-    /// [pinned](Self::with_rules_id) id can only be checked by compiling.
-    pub fn with_content_limit(mut self, bytes: usize) -> Self {
-        self.content_bytes = bytes;
-        self
-    }
-
-    /// Lifts the limit on work, for files that are trusted.
-    pub fn with_unlimited_work(mut self, unlimited: bool) -> Self {
-        self.budget = Budget::new(unlimited);
+    /// Lifts the limits on work and on the content's memory, for files that are trusted.
+    pub fn with_trusted(mut self, trusted: bool) -> Self {
+        self.budget = Budget::new(trusted);
+        // A clone must not find here what its own limits would refuse.
+        self.cache = Arc::new(RulesCache::new());
         self
     }
 
@@ -83,7 +71,7 @@ impl<G: Simulation> VerifyOptions<G> {
 
 impl<G: Simulation> Clone for VerifyOptions<G> {
     fn clone(&self) -> Self {
-        Self { budget: self.budget.clone(), cache: Arc::clone(&self.cache), ..*self }
+        Self { pinned: self.pinned, budget: self.budget.clone(), cache: Arc::clone(&self.cache) }
     }
 }
 

@@ -171,8 +171,8 @@ impl<G: Simulation> Verifier<G> {
                 check_pin(header, self.options.pinned)?;
             }
             (Item::Content(header, content), run) => {
-                check_content_size(content.size(), self.options.content_bytes)?;
-                let rules = self.options.cache.rules(content, header.behaviour)?;
+                let rules =
+                    self.options.cache.rules(content, header.behaviour, &self.options.budget)?;
                 *run = Some(Run::new(header, rules, self.options.budget.clone())?);
             }
             (Item::State(state), Some(run)) => run.check_state(state)?,
@@ -200,13 +200,4 @@ fn check_pin(header: &Header, pinned: Option<Digest>) -> Result<(), Rejection> {
         ))),
         _ => Ok(()),
     }
-}
-
-fn check_content_size(bytes: u64, limit: usize) -> Result<(), Rejection> {
-    if usize::try_from(bytes).unwrap_or(usize::MAX) <= limit {
-        return Ok(());
-    }
-    Err(Rejection::unsupported(format!(
-        "its content of {bytes} bytes is past this verifier's limit of {limit}"
-    )))
 }

@@ -80,12 +80,15 @@ fn slow_content_is_rejected_soon_unless_it_is_trusted() {
     let report = check(&file);
     assert_eq!(report.verdict, Verdict::Unsupported);
     assert!(report.frames < 200 && report.message.unwrap().contains("limit on work"));
-    let trusting = VerifyOptions::<Race>::new().with_unlimited_work(true);
+    let trusting = VerifyOptions::<Race>::new().with_trusted(true);
     assert!(trusting.verify(&file[..]).unwrap().is_valid());
 
     let playback = || Playback::<Race>::new(Replay::read(&file[..]).unwrap()).unwrap();
     assert_eq!(playback().seek(500).unwrap_err().verdict(), Verdict::Unsupported);
-    assert_eq!(playback().with_unlimited_work(true).seek(500), Ok(()));
+    assert_eq!(
+        Playback::<Race>::trusted(Replay::read(&file[..]).unwrap()).unwrap().seek(500),
+        Ok(())
+    );
 }
 
 #[test]

@@ -49,7 +49,7 @@ impl<G: Simulation> Spectator<G> {
             settings: settings.clone(),
             ticket: None,
             download: Download::new(MAX_REPLAY_BYTES),
-            verifier: VerifyOptions::new().with_unlimited_work(settings.unlimited_work).verifier(),
+            verifier: VerifyOptions::new().with_trusted(settings.trusted_host).verifier(),
             last_game: None,
             pacer: None,
             is_skipping: false,

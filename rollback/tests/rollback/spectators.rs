@@ -141,7 +141,7 @@ fn a_spectator_checks_the_hashes() {
 #[test]
 fn a_heavy_game_can_be_watched_by_one_who_trusts_its_host() {
     let mut pair = serving(Table::new(&content("work=100000", "")).frames(90)).start();
-    let trusting = Settings::new().with_unlimited_work(true);
+    let trusting = Settings::new().with_trusted_host(true);
     let trusting = Session::watch(&trusting, pair.network.join(), pair.addresses[0]);
     let mut spectators = [join(&pair, lag(0)), Machine::new(trusting)];
     run(&mut pair, &mut spectators, 5000);

@@ -74,7 +74,7 @@ impl Job for Demo<'_> {
         for (file, session) in files.into_iter().zip(&sessions) {
             file.commit_with(session.replay())?;
         }
-        let options = VerifyOptions::<G>::new().with_unlimited_work(true);
+        let options = VerifyOptions::<G>::new().with_trusted(true);
         let reports = [verify(&options, &paths[0])?, verify(&options, &paths[1])?];
         let is_same = reports.iter().all(Report::is_valid)
             && (reports[0].frames, reports[0].final_hash)

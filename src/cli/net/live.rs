@@ -47,9 +47,10 @@ pub(super) struct Destination {
 
 impl Destination {
     /// Fails now if it cannot be written.
-    pub(super) fn check(path: &Path) -> Result<Self, Failure> {
+    pub(super) fn check(path: &Path, console: &Console) -> Result<Self, Failure> {
         let is_stream = path.metadata().is_ok_and(|found| !found.is_file());
         let file = OutputFile::create(path)?;
+        console.make_way_for(&file);
         Ok(Self { path: path.to_owned(), stream: is_stream.then_some(file) })
     }
 

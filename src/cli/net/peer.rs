@@ -123,7 +123,7 @@ impl Job for Peer<'_> {
             .map_err(Failure::could_not_run)?;
         locals.iter().for_each(|&player| session.set_bot(player, setup.seed));
         let out = &arguments.live.out;
-        let mut destination = Destination::check(out)?;
+        let mut destination = Destination::check(out, console)?;
 
         let mut live = Live::new(session);
         live.connect(remote, console);

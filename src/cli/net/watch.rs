@@ -16,14 +16,14 @@ pub(in crate::cli) struct Arguments {
     host: String,
     #[command(flatten)]
     live: LiveArgs,
-    /// Lift the limit on work, which stops content that is made to be slow
+    /// Lift the limits that stop content which is made to be slow or large
     #[arg(long)]
     trusted: bool,
 }
 
 impl Arguments {
     pub(super) fn run<S: Games>(self, console: &Console) -> Result<Status, Failure> {
-        let mut destination = Destination::check(&self.live.out)?;
+        let mut destination = Destination::check(&self.live.out, console)?;
         // Only the stream's header tells which game it is.
         let mut game = None::<String>;
         loop {
@@ -57,7 +57,7 @@ impl Job for Watch<'_> {
         let (socket, host) = UdpTransport::bind_towards(host).map_err(|error| {
             Failure::could_not_run(format_args!("cannot reach {}: {error}", escape(host)))
         })?;
-        let settings = flags.settings().with_unlimited_work(*trusted);
+        let settings = flags.settings().with_trusted_host(*trusted);
         let mut live = Live::new(Session::<G>::watch(&settings, socket, host));
         live.connect(host, self.console);
         let has_match = has_match(&live.session);

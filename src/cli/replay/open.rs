@@ -12,7 +12,7 @@ use crate::replay::{Playback, ReadError, Rejection, Replay, Report, VerifyOption
 
 #[derive(Args, Clone, Copy, Debug)]
 pub(super) struct Trust {
-    /// Lift the limits that stop content which is made to be slow
+    /// Lift the limits that stop content which is made to be slow or large
     #[arg(long, display_order = 800)]
     pub(super) trusted: bool,
 }
@@ -53,13 +53,13 @@ impl Opened {
     }
 
     pub(super) fn verify<G: Simulation>(&self) -> Report {
-        let options = VerifyOptions::<G>::new().with_unlimited_work(self.trust.trusted);
+        let options = VerifyOptions::<G>::new().with_trusted(self.trust.trusted);
         options.verify(&self.bytes[..]).expect("memory can be read")
     }
 
     pub(super) fn playback<G: Simulation>(&self) -> Result<Playback<G>, Failure> {
-        let playback = Playback::new(self.replay.clone()).map_err(|why| self.reject(why))?;
-        Ok(playback.with_unlimited_work(self.trust.trusted))
+        let start = if self.trust.trusted { Playback::trusted } else { Playback::new };
+        start(self.replay.clone()).map_err(|why| self.reject(why))
     }
 
     pub(super) fn reject(&self, rejection: Rejection) -> Failure {

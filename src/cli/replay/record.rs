@@ -80,14 +80,10 @@ impl Job for Record<'_> {
 
         let ending = if game.outcome().is_some() { Ending::Result } else { Ending::Stopped };
         recorder.finish(ending).map_err(|error| Failure::io("write", out, &error))?;
-        let piped = file.shares_standard_output();
+        self.console.make_way_for(&file);
         file.commit()?;
         let (object, line) = self.summary(&game, frames, tick_rate, ending);
-        if piped {
-            self.console.note(line)
-        } else {
-            self.console.result(&object, line)
-        }
+        self.console.result(&object, line);
         Ok(Status::Well)
     }
 }

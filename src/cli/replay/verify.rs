@@ -21,8 +21,6 @@ use crate::{BuildError, Content, Digest, Simulation};
 
 /// As much as a main thread has, since content may nest deeply.
 const STACK_BYTES: usize = 8 << 20;
-/// What a replay's content may have beyond twice the pinned content, for comments and scenarios.
-const SPARE_CONTENT_BYTES: usize = 256 << 10;
 
 #[derive(Args)]
 pub(in crate::cli) struct Arguments {
@@ -68,29 +66,17 @@ impl Arguments {
     }
 }
 
-/// What `--content` asks of every replay.
-#[derive(Clone, Copy)]
-struct Pin {
-    game: &'static str,
-    rules_id: Digest,
-    content_limit: usize,
-}
-
-fn pin<S: Games>(path: &Path) -> Result<Pin, Failure> {
-    struct Compile<'a>(&'a Content);
-    impl Job for Compile<'_> {
-        type Output = Result<Pin, BuildError>;
+/// The game and rules id of `--content`.
+fn pin<S: Games>(path: &Path) -> Result<(&'static str, Digest), Failure> {
+    struct Pin<'a>(&'a Content);
+    impl Job for Pin<'_> {
+        type Output = Result<(&'static str, Digest), BuildError>;
         fn run<G: Simulation>(self) -> Self::Output {
-            let bytes: usize = self.0.files().map(|(name, text)| name.len() + text.len()).sum();
-            Ok(Pin {
-                game: G::NAME,
-                rules_id: G::rules_id(&G::load(self.0)?),
-                content_limit: 2 * bytes + SPARE_CONTENT_BYTES,
-            })
+            G::load(self.0).map(|rules| (G::NAME, G::rules_id(&rules)))
         }
     }
     let content = read_content(path)?;
-    S::for_content(&content, Compile(&content)).map_err(Failure::finding)
+    S::for_content(&content, Pin(&content)).map_err(Failure::finding)
 }
 
 /// Adds `path`, or the replays under it in name order, and returns what could not be searched.
@@ -170,7 +156,7 @@ fn in_order<T: Send>(
 }
 
 struct Checker {
-    pin: Option<Pin>,
+    pin: Option<(&'static str, Digest)>,
     trust: Trust,
     /// Each game's [`VerifyOptions`], shared so that the same content is compiled once.
     options: Mutex<BTreeMap<&'static str, Box<dyn Any + Send>>>,
@@ -184,7 +170,7 @@ impl Checker {
             Err(ReadError::Rejected(rejection)) => return Ok(rejection.into()),
             Err(error) => return Err(io::Error::other(error)),
         };
-        let game = self.pin.map_or(header.game.as_str(), |pin| pin.game);
+        let game = self.pin.map_or(header.game.as_str(), |(game, _)| game);
         let job = Check { checker: self, source: &mut source.rewind() };
         let checked = panic::catch_unwind(AssertUnwindSafe(|| S::for_name(game, job)));
         checked.unwrap_or_else(|_| Err(io::Error::other("the game panicked while playing it")))
@@ -193,14 +179,8 @@ impl Checker {
     fn options<G: Simulation>(&self) -> VerifyOptions<G> {
         let mut games = self.options.lock().unwrap_or_else(PoisonError::into_inner);
         let options = games.entry(G::NAME).or_insert_with(|| {
-            let options = VerifyOptions::<G>::new().with_unlimited_work(self.trust.trusted);
-            Box::new(match self.pin {
-                Some(pin) if self.trust.trusted => options.with_rules_id(pin.rules_id),
-                Some(pin) => {
-                    options.with_rules_id(pin.rules_id).with_content_limit(pin.content_limit)
-                }
-                None => options,
-            })
+            let options = VerifyOptions::<G>::new().with_trusted(self.trust.trusted);
+            Box::new(self.pin.into_iter().fold(options, |it, (_, id)| it.with_rules_id(id)))
         });
         options.downcast_ref::<VerifyOptions<G>>().expect("games have distinct names").clone()
     }

@@ -17,10 +17,10 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
 
     let file = raw::join(&hitstop_fuzz_targets::read_blocks(bytes));
     let report = OPTIONS.verify(file.as_slice()).expect("a slice can be read");
-    let Ok((replay, refusal)) = Replay::salvage(file.as_slice()) else {
+    let Ok((replay, rejection)) = Replay::salvage(file.as_slice()) else {
         return assert!(!report.is_valid(), "a valid replay can be read");
     };
-    assert!(refusal.is_none() || !report.is_valid(), "a valid replay is read whole");
+    assert!(rejection.is_none() || !report.is_valid(), "a valid replay is read whole");
     let frames = replay.frames();
     let Ok(mut playback) = Playback::<Arena>::new(replay) else {
         return assert!(!report.is_valid(), "a valid replay can be played");

@@ -79,7 +79,7 @@ impl Job for View<'_> {
             idle_input: playback.game().describe_input(G::Input::default()),
             timeline,
         });
-        let piped = file.shares_standard_output();
+        self.console.make_way_for(&file);
         file.commit_with(page.as_bytes())?;
 
         let (name, bytes) = (out.display().to_string(), page.len());
@@ -87,11 +87,7 @@ impl Job for View<'_> {
             json!({ "file": name, "frames": frames, "bytes": bytes, "verdict": report.verdict });
         let length = count(frames.into(), "frame");
         let line = format!("{}: {length}, {bytes} bytes", escape(&name));
-        if piped {
-            self.console.note(line)
-        } else {
-            self.console.result(&object, line)
-        }
+        self.console.result(&object, line);
         if !report.is_valid() {
             self.console.note(format_args!("warning: the replay is {}", verdict_text(&report)));
         }
