@@ -34,7 +34,7 @@ pub(crate) enum Start {
         hitstop-play online --bind 127.0.0.1:7001 --remote 127.0.0.1:7002 --player 1\n  \
         hitstop-play online --bind 127.0.0.1:7002 --remote 127.0.0.1:7001 --player 2")]
     Online(Online),
-    /// Watch an online match whose machine was given --spectators
+    /// Watch a `hitstop peer`, or a window that was given --spectators
     #[command(after_help = "Example:\n  hitstop-play watch 127.0.0.1:7001")]
     Watch {
         /// That machine's address or host name, and port
