@@ -87,7 +87,9 @@ impl Writer<'_> {
             set.set("Data.Time", scope.at(Place::Check, |scope| scope.time(pen, 40)));
             ability.set("set", set);
         }
-        (costs || cools) && ability.maybe(pen, 35, "commit", |_| quote("manual"))
+        let manual = (costs || cools) && ability.maybe(pen, 35, "commit", |_| quote("manual"));
+        ability.maybe(pen, if manual { 0 } else { 10 }, "commit", |_| quote("auto"));
+        manual
     }
 
     fn steps(&mut self, depth: u32) -> String {

@@ -211,7 +211,8 @@ impl Writer<'_> {
             _ => (Table::with("attribute", pen.word(&ATTRIBUTES)), Some(pen.one_of(OPS)), true),
         };
         if let Some(op) = op {
-            step.when(op != "add", "op", quote(op));
+            let spelt_out = has_side && pen.percent(30);
+            step.when(op != "add" || spelt_out, "op", quote(op));
             step.set("value", magnitude(pen, scope, op));
         }
         step.maybe(pen, if has_side { 40 } else { 0 }, "to", |pen| pen.word(SIDES));
