@@ -178,6 +178,16 @@ impl Actor {
         self.head.remembered_until != 0
     }
 
+    /// Reads the records that most ticks use. Done for many actors in a row, their cache misses
+    /// overlap, where the work itself would wait for each in turn.
+    #[inline]
+    pub(super) fn prefetch(&self) {
+        let serials = self.instances.iter().fold(0, |all, instance| all | instance.serial);
+        let values = [self.values.first(), self.values.last()].map(|value| value.map(|v| v.base));
+        let tags = [self.tags.first(), self.tags.last()].map(|tag| tag.copied());
+        std::hint::black_box((serials, values, tags));
+    }
+
     /// Its own clock at the world's `tick`.
     #[inline]
     pub(super) fn now(&self, tick: u32) -> u32 {

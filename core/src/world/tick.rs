@@ -62,7 +62,9 @@ impl World {
     fn run_due(&mut self, rules: &Tables) {
         let count = self.scratch.due.len();
         for index in 0..count {
-            if self.actors[self.scratch.due[index]].head.behind.get() {
+            let actor = &self.actors[self.scratch.due[index]];
+            actor.prefetch();
+            if actor.head.behind.get() {
                 self.catch_up(rules, self.scratch.due[index]);
             }
         }
