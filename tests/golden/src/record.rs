@@ -14,7 +14,7 @@ use crate::Dungeon;
 type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 
 /// Between them, these use every key and function. A test holds the recorded files to that.
-const GENERATED_SEEDS: [u64; 6] = [0, 1, 2, 3, 4, 5];
+const GENERATED_SEEDS: [u64; 9] = [0, 1, 2, 3, 4, 5, 14, 18, 29];
 
 /// Records the golden matches that `folder` lacks.
 pub fn record(folder: &Path) -> Result<()> {
