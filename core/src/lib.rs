@@ -47,6 +47,7 @@ mod num;
 mod revisions;
 mod rng;
 mod rules;
+mod sift;
 mod sim;
 mod spec;
 mod tag;
