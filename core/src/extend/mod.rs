@@ -3,7 +3,7 @@
 //! Code is registered on a [`RulesBuilder`](crate::RulesBuilder) in two stages. The outer closure
 //! runs once, when every name is known, and looks up what it needs; a name that the content lacks
 //! is a load error. It returns the closure that runs in play. That one is `Fn`, so it has nowhere
-//! to keep state but the [`World`](crate::World), where snapshots and hashes cover it.
+//! to keep state but the [`World`], where snapshots and hashes cover it.
 //!
 //! ```
 //! use hitstop_core::def::{Attribute, Definitions, Effect, Execution, Op, Side};
