@@ -3,10 +3,17 @@
 
 #[cfg(test)]
 mod coverage;
+#[path = "../../../examples/dungeon/game.rs"]
+mod dungeon;
+#[cfg(feature = "fuzz")]
+mod record;
+mod summary;
 
 use std::error::Error;
 use std::path::{Path, PathBuf};
 use std::{env, fs};
+
+use crate::summary::summary;
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
@@ -15,7 +22,7 @@ fn main() -> Result<()> {
         None => {}
         #[cfg(feature = "fuzz")]
         Some("record") => {
-            hitstop_golden::record(&path("files"))?;
+            record::record(&path("files"))?;
             fs::write(path("expected.txt"), summaries()?)?;
         }
         Some(other) => return Err(format!("unknown argument `{other}`; try `record`").into()),
@@ -33,7 +40,7 @@ fn summaries() -> Result<String> {
     names.sort();
     let line = |name: &String| {
         let read = |kind| fs::read(path(&format!("files/{name}.{kind}")));
-        Ok(format!("{name}: {}\n", hitstop_golden::summary(&read("hsr")?, &read("state")?)))
+        Ok(format!("{name}: {}\n", summary(&read("hsr")?, &read("state")?)))
     };
     names.iter().map(line).collect()
 }
@@ -58,7 +65,7 @@ mod tests {
     #[test]
     fn another_match_s_state_does_not_pass() {
         let read = |name| fs::read(path("files").join(name)).unwrap();
-        let summary = hitstop_golden::summary(&read("dungeon-1.hsr"), &read("dungeon-2.state"));
+        let summary = summary(&read("dungeon-1.hsr"), &read("dungeon-2.state"));
         assert!(summary.starts_with("FAILED: the saved state plays on to "), "{summary}");
     }
 }

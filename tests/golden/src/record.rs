@@ -9,7 +9,8 @@ use hitstop::fuzz::random_content;
 use hitstop::replay::{Ending, Recording};
 use hitstop::{Content, Input, Player, Rng, Setup, Simulation, SimulationExt};
 
-use crate::Dungeon;
+use crate::dungeon::Dungeon;
+use crate::summary::saved_position;
 
 type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 
@@ -17,7 +18,7 @@ type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 const GENERATED_SEEDS: [u64; 9] = [0, 1, 2, 3, 4, 5, 14, 18, 29];
 
 /// Records the golden matches that `folder` lacks.
-pub fn record(folder: &Path) -> Result<()> {
+pub(crate) fn record(folder: &Path) -> Result<()> {
     let fighter = Fighter::default_content();
     let characters = Fighter::choices(&Fighter::load(&fighter)?);
     let dungeon = Dungeon::default_content();
@@ -66,7 +67,7 @@ fn play<G: Simulation>(content: &Content, setup: &Setup, max_frames: u32) -> Res
         recorder.record(&inputs, &game);
         states.push(game.state_bytes());
     }
-    let state = states.swap_remove(crate::saved_position(recorder.frames()) as usize);
+    let state = states.swap_remove(saved_position(recorder.frames()) as usize);
     let ending = if game.outcome().is_some() { Ending::Result } else { Ending::Stopped };
     Ok([recorder.finish(ending)?, state])
 }

@@ -2,6 +2,10 @@
 
 #![allow(unsafe_code, reason = "an export needs `no_mangle`")]
 
+#[path = "../../../examples/dungeon/game.rs"]
+mod dungeon;
+mod summary;
+
 use std::sync::Mutex;
 
 static BUFFER: Mutex<Vec<u8>> = Mutex::new(Vec::new());
@@ -19,6 +23,6 @@ extern "C" fn buffer(length: usize) -> *mut u8 {
 extern "C" fn summary(replay_length: usize) -> usize {
     let mut buffer = BUFFER.lock().unwrap();
     let (replay, state) = buffer.split_at(replay_length);
-    *buffer = crate::summary(replay, state).into_bytes();
+    *buffer = summary::summary(replay, state).into_bytes();
     buffer.len()
 }

@@ -1,12 +1,5 @@
 //! Checks a golden replay and its saved state, with the same code on every target.
 
-#[path = "../../../examples/dungeon/game.rs"]
-mod dungeon;
-#[cfg(feature = "fuzz")]
-mod record;
-#[cfg(target_family = "wasm")]
-mod wasm;
-
 use std::error::Error;
 
 use hitstop::content::arena::Arena;
@@ -14,9 +7,7 @@ use hitstop::fighter::Fighter;
 use hitstop::replay::{Replay, verify};
 use hitstop::{Simulation, SimulationExt};
 
-use dungeon::Dungeon;
-#[cfg(feature = "fuzz")]
-pub use record::record;
+use crate::dungeon::Dungeon;
 
 /// The saved state's continuation rolls back on one frame in this many.
 const ROLLBACK_STRIDE: u32 = 7;
@@ -24,7 +15,7 @@ const ROLLBACK_STRIDE: u32 = 7;
 /// What playing a replay gives, as its line of `expected.txt` has it after the name.
 ///
 /// `state` is the canonical encoding after half of the replay's frames.
-pub fn summary(replay: &[u8], state: &[u8]) -> String {
+pub(crate) fn summary(replay: &[u8], state: &[u8]) -> String {
     let summary = Replay::read(replay).map_err(Into::into).and_then(|read| {
         match read.header().game.as_str() {
             Fighter::NAME => play::<Fighter>(replay, &read, state),
@@ -36,7 +27,7 @@ pub fn summary(replay: &[u8], state: &[u8]) -> String {
 }
 
 /// How many of a replay's frames have been played in its saved state.
-fn saved_position(frames: u32) -> u32 {
+pub(crate) fn saved_position(frames: u32) -> u32 {
     frames / 2
 }
 
