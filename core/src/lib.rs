@@ -47,7 +47,6 @@ mod num;
 mod revisions;
 mod rng;
 mod rules;
-mod sift;
 mod sim;
 mod spec;
 mod tag;

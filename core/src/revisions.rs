@@ -2,8 +2,6 @@
 
 use std::sync::Arc;
 
-use crate::sift;
-
 /// A number for each part of a state. A part takes a new number whenever it may change, and its
 /// copies keep that number, so two parts with one origin and one number are equal.
 ///
@@ -36,11 +34,10 @@ impl Revisions {
             self.numbers.clear();
         }
         self.numbers.resize(source.len(), 0);
-        let batches = self.numbers.chunks_mut(sift::BATCH).zip(source.numbers.chunks(sift::BATCH));
-        for (batch, (own, new)) in batches.enumerate() {
-            for place in sift::passes(own.iter().zip(new).map(|(own, new)| own != new)) {
-                own[place] = new[place];
-                copy(batch * sift::BATCH + place, new[place]);
+        for (part, (number, &new)) in self.numbers.iter_mut().zip(&source.numbers).enumerate() {
+            if *number != new {
+                *number = new;
+                copy(part, new);
             }
         }
     }

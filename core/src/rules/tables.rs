@@ -188,8 +188,6 @@ pub(crate) struct Effect {
     pub(crate) held: Vec<Modifier>,
     /// The attributes of `held`, once each.
     pub(crate) held_attributes: Vec<AttributeId>,
-    /// The [`AttributeId::sieve_bit`] of each of `held`.
-    pub(crate) held_sieve: u64,
     /// Whether any of `held` has live reads.
     pub(crate) follows: bool,
     pub(crate) executed: Vec<Modifier>,
@@ -218,14 +216,6 @@ pub(crate) struct Effect {
     pub(crate) callers: Vec<CallerUse>,
     /// Whether it runs the game's code, which may read any caller value.
     pub(crate) calls_game: bool,
-}
-
-impl AttributeId {
-    /// Its bit in a set that rules out most other attributes at a glance.
-    #[inline]
-    pub(crate) fn sieve_bit(self) -> u64 {
-        1 << (self.0 % 64)
-    }
 }
 
 impl Effect {

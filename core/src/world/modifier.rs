@@ -8,7 +8,7 @@ use crate::formula::truth;
 use crate::rules::Tables;
 use crate::rules::tables::{Effect, Modifier, Scaling};
 use crate::spec::Details;
-use crate::{AttributeId, Num, sift};
+use crate::{AttributeId, Num};
 
 /// What `base` becomes when a modifier executes on it.
 #[inline]
@@ -70,7 +70,7 @@ impl Channel {
         overridden: None,
     };
 
-    #[inline(always)]
+    #[inline]
     fn include(&mut self, mode: Multiply, op: Op, magnitude: Num) {
         match (op, mode) {
             (Op::Add, _) => self.add += magnitude,
@@ -126,19 +126,19 @@ impl World {
             let number = channels.trailing_zeros() as u8;
             channels &= channels - 1;
             let mut sum = Sum { input: value, channel: Channel::EMPTY, strongest: None };
-            for batch in self.actors[slot].instances.chunks(sift::BATCH) {
-                let may_modify = batch.iter().map(|instance| {
-                    let effect = &rules.effects[instance.effect.index()];
-                    let holds = !instance.inhibited.get();
-                    tally.fuel += u64::from(holds) * (1 + effect.held.len() as u64);
-                    holds & (effect.held_sieve & id.sieve_bit() != 0)
-                });
-                for instance in sift::passes(may_modify).map(|place| &batch[place]) {
-                    for modifier in &rules.effects[instance.effect.index()].held {
-                        if modifier.attribute == id && modifier.channel == number {
-                            let held = (instance, modifier);
-                            self.include(rules, slot, held, &mut sum, tally, &mut observe);
-                        }
+            for instance in self.actors[slot].uninhibited() {
+                let held = &rules.effects[instance.effect.index()].held;
+                tally.fuel += 1 + held.len() as u64;
+                for modifier in held {
+                    if modifier.attribute == id && modifier.channel == number {
+                        self.include(
+                            rules,
+                            slot,
+                            (instance, modifier),
+                            &mut sum,
+                            tally,
+                            &mut observe,
+                        );
                     }
                 }
             }
@@ -151,7 +151,8 @@ impl World {
         value
     }
 
-    #[inline(always)]
+    /// Kept out of the search for modifiers, which passes over most of them.
+    #[inline(never)]
     fn include(
         &self,
         rules: &Tables,

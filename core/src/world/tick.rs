@@ -3,9 +3,9 @@
 use super::World;
 use super::meter::Meter;
 use super::records::{Instance, NEVER};
+use crate::ActorId;
 use crate::rules::Tables;
 use crate::rules::tables::Effect;
-use crate::{ActorId, sift};
 
 impl World {
     /// Starts the next tick: runs the periodic executions that are due, then the expiries, then the
@@ -21,10 +21,8 @@ impl World {
         }
         self.start_afresh();
         let tick = self.head.tick;
-        for (batch, wakes) in self.wakes.chunks(sift::BATCH).enumerate() {
-            let due = sift::passes(wakes.iter().map(|&wake| wake <= tick));
-            self.scratch.due.extend(due.map(|place| batch * sift::BATCH + place));
-        }
+        let due = self.wakes.iter().enumerate().filter(|&(_, &wake)| wake <= tick);
+        self.scratch.due.extend(due.map(|(slot, _)| slot));
         if !self.scratch.due.is_empty() {
             self.with_rules(Self::run_due);
         }

@@ -68,7 +68,6 @@ fn index(tables: &mut Tables) {
                 continue;
             }
             attribute.channels |= 1 << modifier.channel;
-            effect.held_sieve |= modifier.attribute.sieve_bit();
             attribute.unpredictable |= modifier.magnitude.calls_game;
             if !effect.held_attributes.contains(&modifier.attribute) {
                 effect.held_attributes.push(modifier.attribute);
