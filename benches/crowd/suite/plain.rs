@@ -10,8 +10,6 @@ use super::workload::{
     ATTRIBUTES, Crowd, EFFECTS, Kind, ONE, PERMANENT_TAGS, RESTLESS, Sums, age, first_base,
 };
 
-const UNIT: i64 = ONE as i64;
-
 #[derive(Clone, Serialize)]
 pub(super) struct Actor {
     attributes: Vec<Attribute>,
@@ -21,25 +19,24 @@ pub(super) struct Actor {
 
 #[derive(Clone, Copy, Serialize)]
 struct Attribute {
-    base: i64,
-    current: i64,
+    base: i32,
+    current: i32,
 }
 
 #[derive(Clone, Copy, Serialize)]
 struct Effect {
     definition: u16,
-    magnitude: i64,
+    magnitude: i32,
     /// Until it expires, or next executes.
     remaining_ticks: u32,
 }
 
 impl Actor {
     fn new(number: u32) -> Self {
-        let bases =
-            (0..ATTRIBUTES).map(|attribute| i64::from(first_base(number, attribute)) * UNIT);
+        let bases = (0..ATTRIBUTES).map(|attribute| first_base(number, attribute) * ONE);
         let effects = EFFECTS.iter().zip(0..).map(|(effect, definition)| Effect {
             definition,
-            magnitude: effect.magnitude.into(),
+            magnitude: effect.magnitude,
             remaining_ticks: effect.ticks,
         });
         let mut actor = Self {
@@ -69,25 +66,26 @@ impl Actor {
             self.recompute();
         }
         if all_change {
-            self.attributes[RESTLESS].base += UNIT;
-            self.attributes[RESTLESS].current += UNIT;
+            self.attributes[RESTLESS].base += ONE;
+            self.attributes[RESTLESS].current += ONE;
         }
     }
 
     fn recompute(&mut self) {
-        let (mut adds, mut factors) = ([0; ATTRIBUTES], [UNIT; ATTRIBUTES]);
+        let (mut adds, mut factors) = ([0; ATTRIBUTES], [ONE; ATTRIBUTES]);
         self.tags.truncate(PERMANENT_TAGS);
         for effect in &self.effects {
             let definition = &EFFECTS[usize::from(effect.definition)];
             self.tags.push(PERMANENT_TAGS as u16 + effect.definition);
             match definition.kind {
                 Kind::Add => adds[definition.attribute] += effect.magnitude,
-                Kind::Multiply => factors[definition.attribute] += effect.magnitude - UNIT,
+                Kind::Multiply => factors[definition.attribute] += effect.magnitude - ONE,
                 Kind::Periodic => {}
             }
         }
         for ((attribute, add), factor) in self.attributes.iter_mut().zip(adds).zip(factors) {
-            attribute.current = (attribute.base + add) * factor / UNIT;
+            let product = i64::from(attribute.base + add) * i64::from(factor);
+            attribute.current = (product / i64::from(ONE)) as i32;
         }
     }
 
@@ -96,7 +94,11 @@ impl Actor {
             |effect: &&Effect| EFFECTS[usize::from(effect.definition)].kind != Kind::Periodic;
         let remaining = self.effects.iter().filter(held).map(|effect| effect.remaining_ticks);
         Sums {
-            values: self.attributes.iter().map(|it| it.base / UNIT + it.current / UNIT).sum(),
+            values: self
+                .attributes
+                .iter()
+                .map(|it| i64::from(it.base / ONE + it.current / ONE))
+                .sum(),
             remaining_ticks: remaining.map(i64::from).sum(),
         }
     }
