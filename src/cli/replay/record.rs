@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use serde_json::{Value, json};
+use serde_json::json;
 
 use super::report::{clock, count};
 use crate::cli::{Console, Failure, Games, Job, MatchArgs, OutputFile, Status, escape};
@@ -82,20 +82,13 @@ impl Job for Record<'_> {
         recorder.finish(ending).map_err(|error| Failure::io("write", out, &error))?;
         self.console.make_way_for(&file);
         file.commit()?;
-        let (object, line) = self.summary(&game, frames, tick_rate, ending);
-        self.console.result(&object, line);
+        self.print(&game, frames, tick_rate, ending);
         Ok(Status::Well)
     }
 }
 
 impl Record<'_> {
-    fn summary(
-        &self,
-        game: &impl Simulation,
-        frames: u32,
-        tick_rate: u32,
-        ending: Ending,
-    ) -> (Value, String) {
+    fn print(&self, game: &impl Simulation, frames: u32, tick_rate: u32, ending: Ending) {
         let (file, hash) = (self.arguments.out.display().to_string(), game.state_hash());
         let result = game.outcome();
         let object = json!({
@@ -105,6 +98,6 @@ impl Record<'_> {
         let (length, time) = (count(frames.into(), "frame"), clock(frames, tick_rate));
         let result = result.map_or("stopped without a result".into(), |result| result.to_string());
         let line = format!("{file}: {length} ({time}), {result}, final hash {hash:.16}");
-        (object, escape(line))
+        self.console.result(&object, escape(line));
     }
 }
