@@ -109,8 +109,7 @@ impl<'a, R> Loaded<'a, R> {
             let keys = [keys_of::<Definitions>(), keys_of::<T>(), &["scenario"]].concat();
             let definitions = reader.read(&document.root, &keys)?;
             let tables = reader.read(&document.root, &keys)?;
-            let mut builder = RulesBuilder::new(definitions);
-            builder.behaviour(content.behaviour());
+            let builder = RulesBuilder::new(definitions).with_behaviour(content.behaviour());
             let mut problems = Vec::new();
             let rules = compile(builder, tables, &mut problems);
             document.report(&document.root, &problems, &mut diagnostics);

@@ -5,14 +5,14 @@
 //!
 //! ```
 //! use hitstop_core::def::{Actor, Attribute, Definitions, Effect, Modifier, Op};
-//! use hitstop_core::{Num, RulesBuilder, Snapshot, World};
+//! use hitstop_core::{Behaviour, Num, RulesBuilder, Snapshot, World};
 //!
 //! let slow = Effect::new().duration("2s").modifiers([Modifier::of("Speed", Op::Compound, "0.7")]);
 //! let definitions = Definitions::new()
 //!     .attributes("Movement", [("Speed".into(), Attribute::from(600))])
 //!     .actor("hero", Actor::new().attributes(["Movement"]))
 //!     .effect("slow", slow);
-//! let rules = RulesBuilder::new(definitions).build()?;
+//! let rules = RulesBuilder::new(definitions).with_behaviour(Behaviour::LATEST).build()?;
 //! let (speed, slow) = (rules.attribute("Speed").unwrap(), rules.effect("slow").unwrap());
 //!
 //! let mut world = World::new(&rules, 7);
@@ -35,6 +35,7 @@
 #[cfg(target_endian = "big")]
 compile_error!("payloads are hashed as their bytes, so every machine must be little-endian");
 
+mod behaviour;
 mod codec;
 mod context;
 mod cue;
@@ -53,6 +54,7 @@ mod tag;
 mod values;
 mod world;
 
+pub use behaviour::{Behaviour, Fix};
 pub use codec::{DecodeError, Decoder, Difference, Digest, Encoder, Field, NamedState};
 pub use context::Context;
 pub use cue::{Cue, CueInstance, CuePhase, Dispatcher, Handler, LastingKey};
@@ -66,8 +68,8 @@ pub use num::{Num, ParseNumError, Vec2};
 pub use rng::Rng;
 pub use rules::{Expression, Problem, Problems, Rules, RulesBuilder, Segment, Severity, nearest};
 pub use sim::{
-    Behaviour, Bot, BuildError, Content, FrameHasher, Input, Mirror, Outcome, Player, Setup,
-    Simulation, SimulationExt, view,
+    Bot, BuildError, Content, FrameHasher, Input, Mirror, Outcome, Player, Setup, Simulation,
+    SimulationExt, view,
 };
 pub use spec::Spec;
 pub use tag::{TagError, TagQuery, TagSet, Tags};

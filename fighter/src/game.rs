@@ -244,6 +244,10 @@ impl Simulation for Fighter {
         kit.rules().tick_rate()
     }
 
+    fn behaviour(kit: &Kit) -> Option<hitstop_core::Behaviour> {
+        Some(kit.rules().behaviour())
+    }
+
     fn work(&self) -> u64 {
         self.world.work()
     }

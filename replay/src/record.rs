@@ -85,7 +85,7 @@ impl<'a> Recording<'a> {
         Header {
             game: G::NAME.into(),
             game_version: G::VERSION,
-            behaviour: self.content.behaviour(),
+            behaviour: G::behaviour(rules).unwrap_or(self.content.behaviour()),
             rules_id: G::rules_id(rules),
             tick_rate: G::tick_rate(rules),
             input_bytes: G::Input::BYTES,

@@ -47,6 +47,22 @@ fn every_link_within_the_repository_leads_somewhere() {
 }
 
 #[test]
+fn the_manual_lists_exactly_the_fixes_of_each_behaviour() {
+    let page = fs::read_to_string(repository("docs/behaviours.md")).unwrap();
+    let mut listed = Vec::new();
+    for section in page.split("\n## Behaviour ").skip(1) {
+        let version = section.lines().next().unwrap();
+        let names = section.lines().filter_map(|row| row.strip_prefix("| `")?.split('`').next());
+        listed.extend(names.map(|name| format!("{name} since {version}")));
+    }
+    let fixes = hitstop::Fix::ALL.iter().map(|fix| format!("{fix:?} since {}", fix.since()));
+    let mut fixes: Vec<_> = fixes.collect();
+    listed.sort();
+    fixes.sort();
+    assert_eq!(listed, fixes);
+}
+
+#[test]
 fn the_readme_lists_every_page() {
     let readme = fs::read_to_string(repository("README.md")).unwrap();
     for (page, _) in pages().skip(1) {

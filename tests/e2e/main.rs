@@ -2,6 +2,7 @@
 
 mod abilities;
 mod allocations;
+mod behaviour;
 mod cli;
 mod content;
 mod docs;

@@ -2,9 +2,9 @@
 
 use hitstop_core::view::{ActorView, EventView, Rect, Scene, Shape, ShapeKind};
 use hitstop_core::{
-    Bot, BuildError, Content, Cue, DecodeError, Decoder, Digest, Encoder, Event, Outcome, Player,
-    Problem, Rng, Rules, RulesBuilder, Setup, Simulation, Snapshot, Tags, TemplateId, Vec2, World,
-    nearest,
+    Behaviour, Bot, BuildError, Content, Cue, DecodeError, Decoder, Digest, Encoder, Event,
+    Outcome, Player, Problem, Rng, Rules, RulesBuilder, Setup, Simulation, Snapshot, Tags,
+    TemplateId, Vec2, World, nearest,
 };
 
 use super::input::{ArenaBot, Command};
@@ -128,6 +128,10 @@ impl<G: ArenaGame> Simulation for Arena<G> {
 
     fn tick_rate(rules: &Self::Rules) -> u32 {
         rules.0.rules.tick_rate()
+    }
+
+    fn behaviour(rules: &Self::Rules) -> Option<Behaviour> {
+        Some(rules.0.rules.behaviour())
     }
 
     fn work(&self) -> u64 {

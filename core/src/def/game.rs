@@ -40,6 +40,8 @@ definition! {
         set final_only: String,
         /// The sizes of the pools.
         val capacity: Capacity,
+        /// The behaviour version to keep playing under. Without it, content takes the latest.
+        opt behaviour: u32,
     }
 }
 

@@ -11,13 +11,16 @@ use crate::{Behaviour, Digest};
 #[derive(Debug, Default)]
 pub struct RulesBuilder {
     definitions: Definitions,
-    behaviour: Behaviour,
+    behaviour: Option<Behaviour>,
     included: Vec<(String, Digest)>,
     pub(crate) registry: Registry,
 }
 
 impl RulesBuilder {
-    /// Starts from these definitions, under the latest behaviour.
+    /// Starts from these definitions.
+    ///
+    /// Rules that are told no [behaviour](Self::with_behaviour) play under the first, so that a
+    /// game which never passes a version on keeps its replays whichever release builds it.
     pub fn new(definitions: Definitions) -> Self {
         Self { definitions, ..Self::default() }
     }
@@ -32,10 +35,24 @@ impl RulesBuilder {
         &mut self.definitions
     }
 
-    /// Plays under another behaviour version.
-    pub fn behaviour(&mut self, behaviour: Behaviour) -> &mut Self {
-        self.behaviour = behaviour;
+    /// Plays under this behaviour version, unless `[game] behaviour` names an earlier one. In
+    /// [`Simulation::load`](crate::Simulation::load), pass that of the content.
+    #[must_use]
+    pub fn with_behaviour(mut self, behaviour: Behaviour) -> Self {
+        self.behaviour(behaviour);
         self
+    }
+
+    /// [`with_behaviour`](Self::with_behaviour), in place.
+    pub fn behaviour(&mut self, behaviour: Behaviour) -> &mut Self {
+        self.behaviour = Some(behaviour);
+        self
+    }
+
+    /// The behaviour version that the rules will play under, for declarations that depend on it.
+    pub fn plays_under(&self) -> Behaviour {
+        let kept = self.definitions.game.behaviour.and_then(Behaviour::new);
+        kept.into_iter().chain(self.behaviour).min().unwrap_or(Behaviour::FIRST)
     }
 
     /// Makes the game's own tables part of the rules id. Set the tick rate first.
@@ -48,14 +65,16 @@ impl RulesBuilder {
 
     /// Resolves every name, checks every definition and compiles them, or reports every problem.
     pub fn build(mut self) -> Result<Rules, Problems> {
-        let mut tables = compile::tables(&self.definitions, self.registry)?;
-        tables.behaviour = self.behaviour;
+        let behaviour = self.plays_under();
+        let mut tables = compile::tables(&self.definitions, behaviour, self.registry)?;
 
+        // The id has the version that is played, however that was chosen.
+        self.definitions.game.behaviour = None;
         // Declaring an ancestor that is implied anyway changes nothing.
         let tags = &tables.names.tags;
         self.definitions.tags = tags.iter().map(|tag| tags.name(tag).to_owned()).collect();
         let mut fingerprint = Fingerprint::new(tables.names.tick_rate);
-        self.behaviour.number().write(&mut fingerprint);
+        behaviour.number().write(&mut fingerprint);
         self.definitions.write(&mut fingerprint);
         let included = self.included.iter().map(|(name, digest)| format!("{name} {digest}"));
         fingerprint.set("game tables", &included.collect::<Vec<_>>());

@@ -43,7 +43,7 @@ impl Rules {
 
     /// The behaviour version that they play under.
     pub fn behaviour(&self) -> Behaviour {
-        self.0.behaviour
+        self.0.names.behaviour
     }
 
     /// Ticks a second.

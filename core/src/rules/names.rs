@@ -4,7 +4,9 @@ use std::cmp::Ordering;
 use std::ops::Range;
 
 use super::nearest;
-use crate::{AbilityId, AttributeId, EffectId, FormulaError, Num, Tag, Tags, TemplateId};
+use crate::{
+    AbilityId, AttributeId, Behaviour, EffectId, FormulaError, Num, Tag, Tags, TemplateId,
+};
 
 pub(crate) fn caseless_order(a: &str, b: &str) -> Ordering {
     a.bytes().map(|b| b.to_ascii_lowercase()).cmp(b.bytes().map(|b| b.to_ascii_lowercase()))
@@ -90,6 +92,7 @@ impl Row {
 /// Everything that a definition can refer to.
 #[derive(Debug, Default)]
 pub(crate) struct Names {
+    pub(crate) behaviour: Behaviour,
     pub(crate) tick_rate: u32,
     pub(crate) tags: Tags,
     pub(crate) attributes: NameList,

@@ -5,7 +5,7 @@ use crate::def::{self, Multiply, OnEffectEnd, OnUninhibit, Op, Side};
 use crate::extend::Extensions;
 use crate::formula::{CallerUse, Compiled, Read};
 use crate::tag::TagRange;
-use crate::{AbilityId, AttributeId, Behaviour, Digest, EffectId, Num, Tag, TagQuery, TemplateId};
+use crate::{AbilityId, AttributeId, Digest, EffectId, Num, Tag, TagQuery, TemplateId};
 
 /// The most cues of one effect.
 pub(crate) const MAX_EFFECT_CUES: usize = 8;
@@ -23,7 +23,6 @@ pub(crate) const MAX_VARIABLES: usize = 15;
 #[derive(Debug, Default)]
 pub(crate) struct Tables {
     pub(crate) id: Digest,
-    pub(crate) behaviour: Behaviour,
     pub(crate) names: Names,
     pub(crate) multiply: Multiply,
     pub(crate) capacity: def::Capacity,

@@ -1,37 +1,6 @@
 use std::collections::BTreeMap;
-use std::fmt;
 
-/// The version of how Hitstop plays. Any change to play takes a new one, and a replay runs under
-/// the one that recorded it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Behaviour(u32);
-
-impl Behaviour {
-    /// The version that new matches use.
-    pub const LATEST: Self = Self(1);
-
-    /// The version with this number, or `None` if this build cannot play it.
-    pub fn new(number: u32) -> Option<Self> {
-        (1..=Self::LATEST.0).contains(&number).then_some(Self(number))
-    }
-
-    /// The version's number.
-    pub fn number(self) -> u32 {
-        self.0
-    }
-}
-
-impl Default for Behaviour {
-    fn default() -> Self {
-        Self::LATEST
-    }
-}
-
-impl fmt::Display for Behaviour {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.fmt(f)
-    }
-}
+use crate::Behaviour;
 
 /// A game's data as named UTF-8 texts, which is how a replay embeds it.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -84,7 +53,7 @@ impl Content {
         self.files.iter().map(|(name, text)| (name.as_str(), text.as_str()))
     }
 
-    /// The behaviour version to play under.
+    /// The behaviour version to play under, unless its `[game] behaviour` names an earlier one.
     pub fn behaviour(&self) -> Behaviour {
         self.behaviour
     }

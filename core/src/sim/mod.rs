@@ -12,12 +12,12 @@ use std::fmt::Debug;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-pub use content::{Behaviour, Content};
+pub use content::Content;
 pub use outcome::Outcome;
 pub use setup::{BuildError, Player, Setup};
 pub use state::{FrameHasher, SimulationExt};
 
-use crate::{Cue, DecodeError, Decoder, Digest, Encoder, Tags};
+use crate::{Behaviour, Cue, DecodeError, Decoder, Digest, Encoder, Tags};
 
 /// A deterministic game: the same rules, setup and inputs give the same state on every machine.
 ///
@@ -98,6 +98,12 @@ pub trait Simulation: Sized + Send + 'static {
     /// Ticks a second, from 1 to 1,000.
     fn tick_rate(_rules: &Self::Rules) -> u32 {
         60
+    }
+
+    /// The behaviour version that the rules play under, for a replay to state. `None` stands for
+    /// that of the [`Content`] which they were loaded from.
+    fn behaviour(_rules: &Self::Rules) -> Option<Behaviour> {
+        None
     }
 
     /// The work that the last `step` did, where a unit is roughly an effect's application. A

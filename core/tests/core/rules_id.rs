@@ -37,6 +37,30 @@ fn whatever_can_affect_play_changes_it() {
 }
 
 #[test]
+fn the_earlier_of_the_given_and_the_kept_behaviour_is_played() {
+    use hitstop_core::Behaviour;
+    let build = |given: Option<u32>, kept: Option<u32>| {
+        let mut builder = RulesBuilder::default();
+        builder.definitions_mut().game.behaviour = kept;
+        given.map(|number| builder.behaviour(Behaviour::new(number).unwrap()));
+        builder.build().map(|rules| (rules.behaviour().number(), rules.id()))
+    };
+    let [first, second] = [1, 2].map(|number| build(Some(number), None).unwrap());
+    assert_eq!((first.0, second.0), (1, 2));
+    assert_ne!(first.1, second.1);
+    for (given, kept) in [(None, None), (None, Some(1)), (Some(2), Some(1)), (Some(1), Some(2))] {
+        assert_eq!(build(given, kept).unwrap(), first);
+    }
+    for (given, kept) in [(None, Some(2)), (Some(2), Some(2))] {
+        assert_eq!(build(given, kept).unwrap(), second);
+    }
+    for unknown in [0, 3] {
+        let problems = build(None, Some(unknown)).unwrap_err().to_string();
+        assert!(problems.contains("versions 1 to 2"), "{problems}");
+    }
+}
+
+#[test]
 fn a_games_own_tables_count() {
     let id = |table: Option<u32>| {
         let mut builder = RulesBuilder::new(Definitions::new().game(Game::new().tick_rate(60u32)));

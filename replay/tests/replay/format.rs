@@ -119,7 +119,7 @@ fn newer_versions_are_unsupported_and_other_games_have_other_rules() {
     let blocks = raw::split(&Match::won().record()).unwrap();
     for (at, verdict, says) in [
         (0, Verdict::Unsupported, "format version 2"),
-        (1, Verdict::Unsupported, "behaviour version 2"),
+        (1, Verdict::Unsupported, "behaviour version 3"),
         (3, Verdict::OtherRules, "`sace` version 1"),
         (7, Verdict::OtherRules, "`race` version 2"),
     ] {

@@ -49,7 +49,8 @@ fn rules_built_in_code_are_the_rules_written_as_data() {
         actor.hero.attributes = ["Movement"]
         effect.slow = { duration = 120, modifiers = [{ attribute = "Speed", op = "compound", magnitude = 0.7 }] }"#,
     );
-    assert_eq!(RulesBuilder::new(definitions).build().unwrap().id(), written.rules().id());
+    let builder = RulesBuilder::new(definitions).with_behaviour(written.rules().behaviour());
+    assert_eq!(builder.build().unwrap().id(), written.rules().id());
 }
 
 #[test]

@@ -8,8 +8,10 @@ use hitstop::content::{arena::Arena, schema};
 use hitstop::replay::Replay;
 use serde_json::Value;
 
-/// Scenarios are not played, rows come from CSV, and the rest need Rust, as the dungeon has.
-const EXEMPT: [&str; 5] = ["file.scenario", "file.row", "Step.call", "Step.with", "Execution.call"];
+/// Scenarios are not played, rows come from CSV, a replay's header has its behaviour version, and
+/// the rest need Rust, as the dungeon has.
+const EXEMPT: [&str; 6] =
+    ["file.scenario", "file.row", "Game.behaviour", "Step.call", "Step.with", "Execution.call"];
 
 const FUNCTIONS: &str = "abs active base bonus caller ceil cell clamp context curve floor has \
     has_exact if ln max min pow random remaining round snapshot sqrt stacks";

@@ -6,7 +6,7 @@ use crate::def::{Capacity, Definitions};
 use crate::extend::Registry;
 use crate::rules::names::Row;
 use crate::rules::{NameList, Names, Report, Segment};
-use crate::{Num, Tags};
+use crate::{Behaviour, Num, Tags};
 
 const MAX_DEFINITIONS: usize = 65_000;
 const MAX_ATTRIBUTES: usize = 2048;
@@ -14,7 +14,12 @@ const MAX_TEMPLATES: usize = 2048;
 const MAX_NAME_BYTES: usize = 256;
 
 /// `None` if there is too much to go on with.
-pub(super) fn names(from: &Definitions, registry: &Registry, report: &mut Report) -> Option<Names> {
+pub(super) fn names(
+    from: &Definitions,
+    behaviour: Behaviour,
+    registry: &Registry,
+    report: &mut Report,
+) -> Option<Names> {
     let attributes: Vec<_> = from.attributes.values().flat_map(BTreeMap::keys).collect();
     let most_columns = from.row.values().map(BTreeMap::len).max().unwrap_or(0);
     let sizes = [
@@ -36,9 +41,15 @@ pub(super) fn names(from: &Definitions, registry: &Registry, report: &mut Report
     if !(1..=1000).contains(&from.game.tick_rate) {
         at(report, ["game", "tick_rate"]).error("the tick rate must be from 1 to 1000");
     }
+    if from.game.behaviour.is_some_and(|number| Behaviour::new(number).is_none()) {
+        let (first, latest) = (Behaviour::FIRST, Behaviour::LATEST);
+        at(report, ["game", "behaviour"])
+            .error(format!("this build plays behaviour versions {first} to {latest}"));
+    }
     distinct(at(report, ["attributes"]), from.attributes.keys());
     let row_names = distinct(at(report, ["row"]), from.row.keys());
     let names = Names {
+        behaviour,
         tick_rate: from.game.tick_rate.clamp(1, 1000),
         tags: tags(from, report)?,
         attributes: attribute_names(from, report),

@@ -19,17 +19,21 @@ use crate::def::{self, Definitions, Formula, Interpolation, Side};
 use crate::extend::{Extensions, Parameter, Registry};
 use crate::formula::{self, CallerUse, Compiled, Place, Read, Vocabulary};
 use crate::tag::TagRange;
-use crate::{AttributeId, EffectId, Num, Tag, TagQuery};
+use crate::{AttributeId, Behaviour, EffectId, Num, Tag, TagQuery};
 
 /// How deep queries and scripts can nest.
 const MAX_NESTING: usize = 64;
 /// The most items in any one list of a definition.
 const MAX_LIST: usize = 256;
 
-pub(super) fn tables(definitions: &Definitions, registry: Registry) -> Result<Tables, Problems> {
+pub(super) fn tables(
+    definitions: &Definitions,
+    behaviour: Behaviour,
+    registry: Registry,
+) -> Result<Tables, Problems> {
     let mut report = Report::default();
     let mut tables = Tables::default();
-    if let Some(names) = declare::names(definitions, &registry, &mut report) {
+    if let Some(names) = declare::names(definitions, behaviour, &registry, &mut report) {
         let extensions = registry.bind(&names, &mut report);
         Compiler::new(&names, &extensions, &mut report).everything(definitions, &mut tables);
         (tables.names, tables.extensions) = (names, extensions);

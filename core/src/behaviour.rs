@@ -1,0 +1,80 @@
+//! The versions of how Hitstop plays, and the one table of what differs between them.
+
+use std::fmt;
+
+/// The version of how Hitstop plays. Any change to play takes a new one, and a replay runs under
+/// the one that recorded it.
+///
+/// Code never compares versions. It asks whether its version [has](Self::has) a [`Fix`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Behaviour(u32);
+
+impl Behaviour {
+    /// The version that has no [`Fix`].
+    pub const FIRST: Self = Self(1);
+    /// The version that new matches use.
+    pub const LATEST: Self = Self(2);
+
+    /// The version with this number, or `None` if this build cannot play it.
+    pub fn new(number: u32) -> Option<Self> {
+        (Self::FIRST.0..=Self::LATEST.0).contains(&number).then_some(Self(number))
+    }
+
+    /// The version's number.
+    pub fn number(self) -> u32 {
+        self.0
+    }
+
+    /// Whether this version plays with `fix`.
+    #[inline]
+    pub fn has(self, fix: Fix) -> bool {
+        self >= fix.since()
+    }
+}
+
+impl Default for Behaviour {
+    fn default() -> Self {
+        Self::LATEST
+    }
+}
+
+impl fmt::Display for Behaviour {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}
+
+macro_rules! fixes {
+    ($($(#[doc = $doc:literal])+ $fix:ident since $since:literal,)*) => {
+        /// One difference between a [`Behaviour`] version and the one before it.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        #[non_exhaustive]
+        pub enum Fix {
+            $($(#[doc = $doc])+ $fix,)*
+        }
+
+        impl Fix {
+            /// Every fix.
+            pub const ALL: &[Self] = &[$(Self::$fix),*];
+
+            /// The first version that has it.
+            #[inline]
+            pub fn since(self) -> Behaviour {
+                match self {
+                    $(Self::$fix => Behaviour($since),)*
+                }
+            }
+        }
+    };
+}
+
+// Each fix also has a row in the manual's `behaviours.md`, which a test holds to this table.
+fixes! {
+    // Content and the rules id.
+
+    // Scripts, targets and pools.
+
+    // Effects and abilities.
+
+    // The fighting kit.
+}
