@@ -1,9 +1,9 @@
-//! Holds the generated content inside the golden replays to the schema, so that a new key cannot
-//! go unchecked on other targets.
+//! Holds generated content to the schema, so that a new key cannot go unfuzzed.
 
 use std::collections::BTreeSet;
 use std::fs::{self, File};
 
+use hitstop::Content;
 use hitstop::content::{arena::Arena, schema};
 use hitstop::replay::Replay;
 use serde_json::Value;
@@ -16,32 +16,46 @@ const EXEMPT: [&str; 6] =
 const FUNCTIONS: &str = "abs active base bonus caller ceil cell clamp context curve floor has \
     has_exact if ln max min pow random remaining round snapshot sqrt stacks";
 
+/// How many keys and keywords the first release had, but for the exempt ones.
+const RELEASED_KEYS: usize = 258;
+
 #[test]
-fn the_generated_content_uses_every_key_keyword_and_function() {
+#[cfg(feature = "fuzz")]
+fn the_generator_uses_every_key_keyword_and_function() {
+    let text = |seed| game_file(&hitstop::fuzz::random_content(seed));
+    let texts: Vec<_> = (0..40).filter_map(text).collect();
     let schema = schema::<Arena>();
-    let texts = generated_texts();
-    let mut walk = Walk { schema: &schema, offered: BTreeSet::new(), used: BTreeSet::new() };
-    for text in &texts {
-        walk.visit("file", &schema, &toml::from_str(text).unwrap());
-    }
-    assert!(walk.offered.len() > 200, "the walk lost its way: {:?}", walk.offered);
+    let walk = Walk::over(&schema, &texts);
     let unused_keys = walk.offered.difference(&walk.used).map(String::as_str);
-    let is_called = |name: &&str| texts.iter().any(|text| text.contains(&format!("{name}(")));
-    let unused: Vec<_> = (unused_keys.filter(|key| !EXEMPT.contains(key)))
-        .chain(FUNCTIONS.split(' ').filter(|name| !is_called(name)))
-        .collect();
-    assert!(unused.is_empty(), "teach `random_content` {unused:?}, and record a seed that has it");
+    let unused: Vec<_> =
+        unused_keys.filter(|key| !EXEMPT.contains(key)).chain(uncalled(&texts)).collect();
+    assert!(walk.used.len() >= RELEASED_KEYS, "the walk lost its way: {:?}", walk.used);
+    assert!(unused.is_empty(), "teach `random_content` {unused:?}");
 }
 
-fn generated_texts() -> Vec<String> {
+#[test]
+fn the_recorded_content_uses_every_released_key_keyword_and_function() {
+    let (schema, texts) = (schema::<Arena>(), recorded_texts());
+    let used = Walk::over(&schema, &texts).used;
+    assert!(used.len() >= RELEASED_KEYS, "only {} are used: {used:?}", used.len());
+    assert_eq!(uncalled(&texts).next(), None);
+}
+
+fn uncalled(texts: &[String]) -> impl Iterator<Item = &str> {
+    let is_called = |name: &str| texts.iter().any(|text| text.contains(&format!("{name}(")));
+    FUNCTIONS.split(' ').filter(move |name| !is_called(name))
+}
+
+fn recorded_texts() -> Vec<String> {
     let paths = fs::read_dir(crate::path("files")).unwrap().map(|entry| entry.unwrap().path());
     let replays = paths.filter(|path| path.extension().is_some_and(|kind| kind == "hsr"));
     let replays = replays.map(|path| Replay::read(File::open(path).unwrap()).unwrap());
-    let game_file = |replay: Replay| {
-        let mut files = replay.content().files().filter(|_| replay.header().game == "arena");
-        files.find(|&(name, _)| name == "game.toml").map(|(_, text)| text.to_owned())
-    };
-    replays.filter_map(game_file).collect()
+    let of_the_arena = replays.filter(|replay| replay.header().game == "arena");
+    of_the_arena.filter_map(|replay| game_file(replay.content())).collect()
+}
+
+fn game_file(content: &Content) -> Option<String> {
+    content.files().find(|&(name, _)| name == "game.toml").map(|(_, text)| text.to_owned())
 }
 
 /// Follows content down the schema. Keys and keywords are named as `Effect.duration`.
@@ -51,7 +65,13 @@ struct Walk<'a> {
     used: BTreeSet<String>,
 }
 
-impl Walk<'_> {
+impl<'a> Walk<'a> {
+    fn over(schema: &'a Value, texts: &[String]) -> Self {
+        let mut walk = Self { schema, offered: BTreeSet::new(), used: BTreeSet::new() };
+        texts.iter().for_each(|text| walk.visit("file", schema, &toml::from_str(text).unwrap()));
+        walk
+    }
+
     fn visit(&mut self, table: &str, node: &Value, value: &Value) {
         if let Some(name) = node["$ref"].as_str().and_then(|path| path.rsplit('/').next()) {
             return self.visit(name, &self.schema["definitions"][name], value);

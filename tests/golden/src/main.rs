@@ -5,8 +5,13 @@
 mod coverage;
 #[path = "../../../examples/dungeon/game.rs"]
 mod dungeon;
+#[cfg(test)]
+mod reach;
 #[cfg(feature = "fuzz")]
 mod record;
+mod skirmish;
+#[cfg(feature = "fuzz")]
+mod starve;
 mod summary;
 
 use std::error::Error;
@@ -23,7 +28,11 @@ fn main() -> Result<()> {
         #[cfg(feature = "fuzz")]
         Some("record") => {
             record::record(&path("files"))?;
-            fs::write(path("expected.txt"), summaries()?)?;
+            let (known, all) = (fs::read_to_string(path("expected.txt"))?, summaries()?);
+            if let Some(lost) = known.lines().find(|line| !all.contains(&format!("{line}\n"))) {
+                return Err(format!("this build does not agree with `{lost}`").into());
+            }
+            fs::write(path("expected.txt"), all)?;
         }
         Some(other) => return Err(format!("unknown argument `{other}`; try `record`").into()),
     }
@@ -55,10 +64,20 @@ mod tests {
 
     #[test]
     fn this_build_agrees_with_every_golden_file() {
-        let (actual, expected) = (summaries().unwrap(), fs::read_to_string(path("expected.txt")));
+        let actual = summaries().unwrap();
+        let expected = fs::read_to_string(path("expected.txt")).unwrap();
+        let entries = actual.split_inclusive('\n').fold(Vec::<String>::new(), |mut all, line| {
+            match all.last_mut().filter(|_| line.starts_with(' ')) {
+                Some(entry) => entry.push_str(line),
+                None => all.push(line.to_owned()),
+            }
+            all
+        });
+        let changed: String = entries.into_iter().filter(|one| !expected.contains(one)).collect();
         assert!(
-            actual == expected.unwrap() && !actual.is_empty() && !actual.contains("FAILED"),
-            "play or its encoding has changed, which takes a new behaviour version:\n{actual}"
+            actual == expected && !actual.is_empty() && !actual.contains("FAILED"),
+            "play, its cost or its encoding has changed, which takes a new behaviour version. \
+             These differ from expected.txt:\n{changed}"
         );
     }
 

@@ -5,61 +5,207 @@ use std::path::Path;
 
 use hitstop::content::arena::Arena;
 use hitstop::fighter::Fighter;
+use hitstop::fighter::input::{self, DOWN, LEFT, RIGHT, UP};
 use hitstop::fuzz::random_content;
 use hitstop::replay::{Ending, Recording};
 use hitstop::{Content, Input, Player, Rng, Setup, Simulation, SimulationExt};
 
 use crate::dungeon::Dungeon;
+use crate::skirmish::Skirmish;
+use crate::starve::starved;
 use crate::summary::saved_position;
-
-type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
+use crate::{Result, path};
 
 /// Between them, these use every key and function. A test holds the recorded files to that.
 const GENERATED_SEEDS: [u64; 9] = [0, 1, 2, 3, 4, 5, 14, 18, 29];
+const STARVED_SEEDS: [u64; 4] = [0, 1, 14, 29];
+
+const TEN_PRESSES: &[u64] = &[1, 0, 1, 0, 1, 0, 1, 0, 1, 0, 1, 0, 1, 0, 1, 0, 1, 0, 1];
+
+/// Content in `content/` for the arena, and what player 1 holds on the first frames. Bits 32 to 39
+/// name the target's seat.
+const ARENA_OPENINGS: &[(&str, &[u64])] = &[
+    ("free-cost", &[1]),
+    ("hash-header", &[1]),
+    ("limits", &[1, 2, 4, 8]),
+    ("phases", &[1, 0, 0, 2]),
+    ("respawn", &[]),
+    ("same-id-life-a", TEN_PRESSES),
+    ("same-id-life-b", TEN_PRESSES),
+    ("same-id-row-a", &[1]),
+    ("same-id-row-b", &[1]),
+    ("same-id-variable-a", &[1]),
+    ("same-id-variable-b", &[1]),
+    ("searches", &[1, 4 | 3 << 32, 2, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0]),
+    ("short-row", &[1]),
+    ("twenty-targets", &[1]),
+    ("two-tables", &[1]),
+    ("value-before-max", &[1]),
+];
+
+/// Content in `content/` for the fighter, the distance at the start, and what each player does first.
+const FIGHTER_OPENINGS: &[(&str, u32, [&str; 2])] = &[
+    ("ability-input", 0, ["5L 5*3 5H*20 5*3", "5"]),
+    ("assist-in-corner", 0, ["4*300 5H 5*40", "6*300"]),
+    ("bomb-crosses-rounds", 0, ["K 5*5 P 5*205", "5"]),
+    ("borrowed-move", 0, ["5*7 5L 5*8", "5S 5*3 5M"]),
+    ("fast-shot", 340, ["P 5*20", "5"]),
+    ("heal-after-zero", 0, ["K 5*45 P 5*60", "5*45 R"]),
+    ("held-first-step", 200, ["8 5*20 8 5*5", "2*20 8"]),
+    ("held-health", 0, ["P 5*20", "5"]),
+    ("hit-without-point", 0, ["5L 5*5", "5"]),
+    ("pair-ignores-cancels", 0, ["P 5*9 236P+K 5*3", "5"]),
+    ("pair-pays-twice", 0, ["236H 6L+H 5", "236H 6L+H 5"]),
+    ("replaced-knockdown", 0, ["5H 5*60", "5"]),
+    ("stunned-tech", 0, ["5L 5*3 5H 5*20", "5*9 5H"]),
+];
+
+/// For how many frames bots play on after an opening.
+const FREE_FRAMES: u32 = 140;
 
 /// Records the golden matches that `folder` lacks.
 pub(crate) fn record(folder: &Path) -> Result<()> {
-    let fighter = Fighter::default_content();
-    let characters = Fighter::choices(&Fighter::load(&fighter)?);
-    let dungeon = Dungeon::default_content();
-    let mut matches = Vec::new();
-    for (first, seed) in (0..characters.len()).zip(1..) {
-        let picks = [first, (first + 1) % characters.len()].map(|index| &characters[index]);
-        let setup = Setup::new(seed).with_picks(picks);
-        matches.push((format!("fighter-{seed}"), play::<Fighter>(&fighter, &setup, 20_000)?));
-    }
-    for seed in 1..=2 {
-        matches
-            .push((format!("dungeon-{seed}"), play::<Dungeon>(&dungeon, &Setup::new(seed), 3000)?));
-    }
-    for seed in GENERATED_SEEDS {
-        let files = play::<Arena>(&random_content(seed), &Setup::new(seed), 900)?;
-        matches.push((format!("generated-{seed}"), files));
-    }
     fs::create_dir_all(folder)?;
-    for (name, [replay, state]) in matches {
-        let path = folder.join(format!("{name}.hsr"));
+    let goldens = Goldens { folder };
+    goldens.whole_games()?;
+    goldens.guards()?;
+    goldens.generated()?;
+    goldens.openings()
+}
+
+struct Goldens<'a> {
+    folder: &'a Path,
+}
+
+/// How a match is played.
+struct Plan {
+    content: Content,
+    setup: Setup,
+    /// Each player's first inputs. Whoever runs out before the others holds nothing.
+    opening: Vec<Vec<u64>>,
+    /// The most frames after the opening.
+    frames: u32,
+    /// Of each `.1` frames after the opening, the last `.0` are random bits in place of bots.
+    mashing: (u32, u32),
+}
+
+impl Plan {
+    fn new(content: Content, setup: Setup, frames: u32) -> Self {
+        Self { content, setup, opening: Vec::new(), frames, mashing: (30, 300) }
+    }
+
+    fn busy(self) -> Self {
+        Self { mashing: (20, 40), ..self }
+    }
+}
+
+impl Goldens<'_> {
+    fn whole_games(&self) -> Result<()> {
+        for (picks, seed) in [["briar", "ember"], ["ember", "briar"]].into_iter().zip(1..) {
+            let setup = Setup::new(seed).with_picks(picks);
+            let plan = Plan::new(Fighter::default_content(), setup, 20_000);
+            self.keep::<Fighter>(&format!("fighter-{seed}"), &plan)?;
+        }
+        for seed in 1..=2 {
+            let plan = Plan::new(Dungeon::default_content(), Setup::new(seed), 3000);
+            self.keep::<Dungeon>(&format!("dungeon-{seed}"), &plan)?;
+        }
+        self.keep::<Skirmish>("skirmish", &Plan::new(Content::new(), Setup::new(1), 200))?;
+        Ok(())
+    }
+
+    fn guards(&self) -> Result<()> {
+        let text = fs::read_to_string(path("content/guards.toml"))?;
+        for opposites in ["last_wins", "up_wins"] {
+            let text = text.replace("last_wins", opposites);
+            let content = Content::new().with_file("guards.toml", text);
+            let mut opening = both_inputs(&content, ["P 5*39 K 5*49 S 5*24", "1*20 6*20 1*75"])?;
+            // Notation cannot hold opposite directions.
+            let opposed = [LEFT, LEFT | RIGHT, RIGHT, LEFT | RIGHT, 0, DOWN, DOWN | UP];
+            opening[0].extend(opposed.into_iter().flat_map(|bits| [u64::from(bits); 5]));
+            let plan = Plan::new(content, Setup::new(1).with_option(Fighter::DISTANCE, "0"), 600);
+            let plan = Plan { opening, mashing: (15, 60), ..plan };
+            self.keep::<Fighter>(&format!("guards-{}", opposites.replace('_', "-")), &plan)?;
+        }
+        Ok(())
+    }
+
+    fn generated(&self) -> Result<()> {
+        for seed in GENERATED_SEEDS {
+            let plan = Plan::new(random_content(seed), Setup::new(seed), 900);
+            self.keep::<Arena>(&format!("generated-{seed}"), &plan)?;
+        }
+        for seed in STARVED_SEEDS {
+            let plan = Plan::new(starved(&random_content(seed)), Setup::new(seed), 240);
+            self.keep::<Arena>(&format!("starved-{seed}"), &plan.busy())?;
+        }
+        Ok(())
+    }
+
+    fn openings(&self) -> Result<()> {
+        for &(name, held) in ARENA_OPENINGS {
+            let plan = Plan::new(authored(name)?, Setup::new(1).with_endless(true), FREE_FRAMES);
+            self.keep::<Arena>(name, &Plan { opening: vec![held.to_vec()], ..plan })?;
+        }
+        for &(name, distance, inputs) in FIGHTER_OPENINGS {
+            let setup = Setup::new(1).with_option(Fighter::DISTANCE, distance.to_string());
+            let plan = Plan::new(authored(name)?, setup, FREE_FRAMES).busy();
+            let opening = both_inputs(&plan.content, inputs)?;
+            self.keep::<Fighter>(name, &Plan { opening, ..plan })?;
+        }
+        Ok(())
+    }
+
+    /// Writes a replay and its saved state, unless they are there.
+    fn keep<G: Simulation>(&self, name: &str, plan: &Plan) -> Result<()> {
+        let path = self.folder.join(format!("{name}.hsr"));
         if !path.exists() {
+            let [replay, state] = play::<G>(plan).map_err(|error| format!("{name}: {error}"))?;
             fs::write(path.with_extension("state"), state)?;
             fs::write(path, replay)?;
         }
+        Ok(())
     }
-    Ok(())
 }
 
-/// A replay, and its saved state. Bots play, and someone leans on the buttons now and then.
-fn play<G: Simulation>(content: &Content, setup: &Setup, max_frames: u32) -> Result<[Vec<u8>; 2]> {
+/// The folder or the TOML file of this name in `content/`.
+fn authored(name: &str) -> Result<Content> {
+    let folder = path("content").join(name);
+    Ok(hitstop::content::read(if folder.is_dir() {
+        folder
+    } else {
+        folder.with_extension("toml")
+    })?)
+}
+
+/// Two fighters' inputs from numpad notation, for as long as player 1 is on the left.
+fn both_inputs(content: &Content, [left, right]: [&str; 2]) -> Result<Vec<Vec<u64>>> {
+    let kit = Fighter::load(content)?;
+    Ok(vec![
+        kit.inputs(left)?.into_iter().map(u64::from).collect(),
+        kit.inputs(right)?.into_iter().map(input::mirror).map(u64::from).collect(),
+    ])
+}
+
+/// A replay, and its saved state.
+fn play<G: Simulation>(plan: &Plan) -> Result<[Vec<u8>; 2]> {
+    let Plan { content, setup, opening, frames, mashing: (mashed, cycle) } = plan;
     let rules = G::load(content)?;
     let mut game = G::new(&rules, setup)?;
     let players = Player::all(G::players(&rules));
     let mut bots: Vec<_> = players.map(|player| game.bot(player, setup.seed)).collect();
     let mut recorder = Recording::new(content, setup).start(Vec::new(), &rules, &game);
     let (mut rng, mut states) = (Rng::new(setup.seed), vec![game.state_bytes()]);
-    while recorder.frames() < max_frames && game.outcome().is_none() {
-        let mashing = recorder.frames() % 300 >= 270;
-        let inputs: Vec<_> = (bots.iter_mut())
-            .map(|bot| match bot {
-                Some(bot) if !mashing => bot.input(&game),
+    let scripted = opening.iter().map(Vec::len).max().unwrap_or(0) as u32;
+    while recorder.frames() < scripted + frames && game.outcome().is_none() {
+        let frame = recorder.frames();
+        let inputs: Vec<_> = (bots.iter_mut().enumerate())
+            .map(|(slot, bot)| match bot {
+                _ if frame < scripted => {
+                    let held = opening.get(slot).and_then(|inputs| inputs.get(frame as usize));
+                    G::Input::from_bits(held.copied().unwrap_or(0))
+                }
+                Some(bot) if (frame - scripted) % cycle < cycle - mashed => bot.input(&game),
                 _ => G::Input::from_bits(rng.next_u64() & rng.next_u64()),
             })
             .collect();

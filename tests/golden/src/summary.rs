@@ -5,14 +5,15 @@ use std::error::Error;
 use hitstop::content::arena::Arena;
 use hitstop::fighter::Fighter;
 use hitstop::replay::{Replay, verify};
-use hitstop::{Simulation, SimulationExt};
+use hitstop::{Digest, Simulation, SimulationExt};
 
 use crate::dungeon::Dungeon;
+use crate::skirmish::Skirmish;
 
 /// The saved state's continuation rolls back on one frame in this many.
 const ROLLBACK_STRIDE: u32 = 7;
 
-/// What playing a replay gives, as its line of `expected.txt` has it after the name.
+/// What playing a replay gives, as its entry in `expected.txt` has it after the name.
 ///
 /// `state` is the canonical encoding after half of the replay's frames.
 pub(crate) fn summary(replay: &[u8], state: &[u8]) -> String {
@@ -20,6 +21,7 @@ pub(crate) fn summary(replay: &[u8], state: &[u8]) -> String {
         match read.header().game.as_str() {
             Fighter::NAME => play::<Fighter>(replay, &read, state),
             Dungeon::NAME => play::<Dungeon>(replay, &read, state),
+            Skirmish::NAME => play::<Skirmish>(replay, &read, state),
             _ => play::<Arena>(replay, &read, state),
         }
     });
@@ -43,17 +45,31 @@ fn play<G: Simulation>(
         let message = report.message.unwrap_or_default();
         return Err(format!("the replay is {}: {message}{fields}", report.verdict).into());
     };
-    let resumed = resume::<G>(replay, state)?.state_hash();
+    let rules = G::load(replay.content())?;
+    let start = || G::new(&rules, &replay.header().setup);
+    let resumed = resume(start()?, replay, state)?.state_hash();
     if resumed != hash {
         return Err(format!("the saved state plays on to {resumed}, not to {hash}").into());
     }
     let result = report.result.map_or("no result".to_owned(), |result| result.to_string());
-    Ok(format!("{} frames, {result}, {hash}", report.frames))
+    Ok(format!("{} frames, {result}, {hash}\n  {}", report.frames, work(start()?, replay)))
+}
+
+/// The sum of the frames' work, and a hash of each frame's, in which two changes cannot cancel.
+///
+/// A fuel charge reaches the state only on a tick that runs dry, but it always reaches this.
+fn work<G: Simulation>(mut game: G, replay: &Replay) -> String {
+    let step = |frame| {
+        game.step(&replay.inputs(frame).collect::<Vec<_>>());
+        game.work()
+    };
+    let each: Vec<u64> = (0..replay.frames()).map(step).collect();
+    let bytes: Vec<u8> = each.iter().flat_map(|work| work.to_le_bytes()).collect();
+    format!("work {}, {:.16}", each.iter().sum::<u64>(), Digest::of(&bytes).to_string())
 }
 
 /// Plays from the saved state to the end, with a wrong prediction now and then.
-fn resume<G: Simulation>(replay: &Replay, state: &[u8]) -> Result<G, Box<dyn Error>> {
-    let mut game = G::new(&G::load(replay.content())?, &replay.header().setup)?;
+fn resume<G: Simulation>(mut game: G, replay: &Replay, state: &[u8]) -> Result<G, Box<dyn Error>> {
     game.load_state(state)?;
     let inputs = |frame| replay.inputs(frame).collect::<Vec<G::Input>>();
     for frame in saved_position(replay.frames())..replay.frames() {

@@ -4,6 +4,7 @@
 
 #[path = "../../../examples/dungeon/game.rs"]
 mod dungeon;
+mod skirmish;
 mod summary;
 
 use std::sync::Mutex;
