@@ -1,6 +1,5 @@
 //! The command line, run as a user runs it.
 
-mod abilities;
 mod allocations;
 mod behaviour;
 mod cli;

@@ -1,10 +1,10 @@
 //! Cues, from their cause to their handler.
 
-use hitstop::{
+use hitstop_core::{
     ActorId, Context, Cue, CueInstance, CueParams, CuePhase, Dispatcher, Handler, Num, Vec2, World,
 };
 
-use super::play::{Play, num, world};
+use crate::play::{Play, num, world};
 
 const CONTENT: &str = r#"
 tags = [

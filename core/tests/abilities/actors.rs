@@ -1,8 +1,8 @@
 //! What a game does to actors directly, and what is left of one that vanishes.
 
-use hitstop::{Activation, Fault, GrantOptions, Num, Refusal, World};
+use hitstop_core::{Activation, Fault, GrantOptions, Num, Refusal, World};
 
-use super::play::{Play, world};
+use crate::play::{Play, world};
 
 const CONTENT: &str = r#"
 tags = ["Ability.Spell.Fire", "Ability.Spell.Ice", "Cooldown.Fire", "State.Casting", "State.Wet"]

@@ -1,7 +1,7 @@
 //! Worlds from TOML text, driven by name.
 
-use hitstop::content::load_rules_with;
-use hitstop::{
+use hitstop_content::load_rules_with;
+use hitstop_core::{
     AbilityId, Activation, ActorId, AttributeId, Content, DecodeError, Decoder, EffectHandle,
     EffectId, Encoder, Event, Fault, Num, Refusal, Rules, RulesBuilder, Snapshot, Spec, Tag, World,
 };

@@ -1,10 +1,10 @@
 //! The game's steps, tasks, abilities and resolvers.
 
-use hitstop::def::Ability;
-use hitstop::extend::{Progress, StepCall, Targeting};
-use hitstop::{Activation, Fault, GameplayEvent, Num, RulesBuilder, World};
+use hitstop_core::def::Ability;
+use hitstop_core::extend::{Progress, StepCall, Targeting};
+use hitstop_core::{Activation, Fault, GameplayEvent, Num, RulesBuilder, World};
 
-use super::play::{Play, world_with};
+use crate::play::{Play, world_with};
 
 const STATS: &str = r#"
 tags = ["Event.Hit.Hard", "State.Busy"]
@@ -133,7 +133,7 @@ fn an_ability_in_rust_awaits_events_and_commits() {
         let definition = Ability::new()
             .owned_tags(["State.Busy"])
             .cost("cost")
-            .commit(hitstop::def::Commit::Manual);
+            .commit(hitstop_core::def::Commit::Manual);
         builder.ability("act", definition, |lookup| {
             let (hit, count) = (lookup.tag("Event.Hit"), lookup.effect("count"));
             move |call: &mut StepCall, stored: &mut Num| {

@@ -1,14 +1,14 @@
 //! Rules built in code, and the game's calculators, checks, executions, hooks and data.
 
 use bytemuck::{Pod, Zeroable};
-use hitstop::def::{Actor, Attribute, Definitions, Effect, Modifier, Op, Side};
-use hitstop::extend::{Calculation, Change, ExecutionCall, Hooks};
-use hitstop::{
+use hitstop_core::def::{Actor, Attribute, Definitions, Effect, Modifier, Op, Side};
+use hitstop_core::extend::{Calculation, Change, ExecutionCall, Hooks};
+use hitstop_core::{
     ActorId, AttributeId, Content, Context, EffectId, Fault, Num, Refusal, RulesBuilder, World,
     fields,
 };
 
-use super::play::{Play, world, world_with};
+use crate::play::{Play, world, world_with};
 
 const STATS: &str = r#"
 tags = ["Data.Amount", "GameplayCue.Blocked", "GameplayCue.Hit", "Hit.Critical"]
@@ -298,7 +298,7 @@ fn code_and_content_that_do_not_meet_fail_to_load() {
     let text = format!("{STATS}strike = {{ executions = [{{ call = \"damage\" }}] }}");
     let errors = |extend: fn(&mut RulesBuilder)| {
         let content = Content::new().with_file("test.toml", &text);
-        hitstop::content::load_rules_with(&content, extend).unwrap_err().to_string()
+        hitstop_content::load_rules_with(&content, extend).unwrap_err().to_string()
     };
     assert!(errors(|_| {}).contains("unknown execution `damage`"));
     let needy = errors(|builder| {

@@ -1,8 +1,8 @@
 //! What a tick reports, and `explain`.
 
-use hitstop::{Event, Num, Refusal};
+use hitstop_core::{Event, Num, Refusal};
 
-use super::play::{Play, world};
+use crate::play::{Play, world};
 
 const CONTENT: &str = r#"
 tags = ["Effect.Control.Stun", "State.Casting", "State.Slowed", "State.Stunned"]

@@ -1,8 +1,8 @@
 //! The default capacities, and content that tries to make a tick endless.
 
-use hitstop::{Fault, Num, Refusal};
+use hitstop_core::{Fault, Num, Refusal};
 
-use super::play::{Play, world};
+use crate::play::{Play, world};
 
 const STATS: &str = r#"
 [attributes.Stats]

@@ -3,12 +3,12 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use hitstop::{ActorId, AttributeId, CuePhase, Event, LastingKey, Num, Rng, Tag, World};
+use hitstop_core::{ActorId, AttributeId, CuePhase, Event, LastingKey, Num, Rng, Tag, World};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
-use super::driver::{Driver, random_world};
-use super::play::{Play, decode, world};
+use crate::driver::{Driver, random_world};
+use crate::play::{Play, decode, world};
 
 fn soak() -> u32 {
     std::env::var("HITSTOP_SOAK").map_or(1, |factor| factor.parse().expect("a whole number"))

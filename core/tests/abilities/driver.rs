@@ -1,15 +1,15 @@
 //! Random calls on a world of random content.
 
-use hitstop::content::arena::Arena;
-use hitstop::def::Op;
-use hitstop::{
+use hitstop_content::arena::Arena;
+use hitstop_core::def::Op;
+use hitstop_core::{
     Activation, ActorId, Context, CueParams, GameplayEvent, GrantOptions, Num, Rng, Rules, Spec,
     Tag, Vec2, Which, World,
 };
 
 /// A seed's random content, with three actors in it.
 pub(super) fn random_world(seed: u64) -> World {
-    let loaded = hitstop::content::load::<Arena>(&hitstop::fuzz::random_content(seed)).unwrap();
+    let loaded = hitstop_content::load::<Arena>(&hitstop_fuzz::random_content(seed)).unwrap();
     let rules: &Rules = loaded.as_ref();
     let mut world = World::new(rules, seed);
     rules.templates().chain(rules.template("hero")).for_each(|template| _ = world.spawn(template));

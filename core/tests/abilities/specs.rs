@@ -1,9 +1,9 @@
 //! Specs, contexts and live instances.
 
-use hitstop::def::{Op, Query};
-use hitstop::{Context, Fault, Num, Refusal, Vec2, Which};
+use hitstop_core::def::{Op, Query};
+use hitstop_core::{Context, Fault, Num, Refusal, Vec2, Which};
 
-use super::play::{Play, num, world, world_with};
+use crate::play::{Play, num, world, world_with};
 
 const CONTENT: &str = r#"
 tags = ["Data.Amount", "Effect.Fire", "Hit.Head", "State.Burning", "Slot.A", "Slot.B", "Slot.C", "Slot.D", "Slot.E", "Slot.F", "Slot.G", "Slot.H"]
@@ -159,7 +159,8 @@ fn removal_goes_by_definition_source_or_query_and_takes_some_stacks_or_all() {
     for source in [hero, foe, foe] {
         world.hold("buff", source, hero);
     }
-    let counts = |world: &hitstop::World| [stack, buff].map(|effect| world.stacks(hero, effect));
+    let counts =
+        |world: &hitstop_core::World| [stack, buff].map(|effect| world.stacks(hero, effect));
 
     assert_eq!(world.remove_effects(hero, Which::Source(foe), None), 2);
     assert_eq!(counts(&world), [5, 1]);
