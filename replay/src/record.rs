@@ -6,8 +6,8 @@ use hitstop_core::{
     Content, Digest, FrameHasher, Input, MAX_STATE_BYTES, Player, Setup, Simulation, SimulationExt,
 };
 
-use crate::format::{ChainWriter, End, PendingFrames, kind, pack, pack_content};
-use crate::{Ending, Header, Rejection};
+use crate::format::{ChainWriter, End, MAX_NOTES, PendingFrames, kind, pack, pack_content};
+use crate::{Ending, Header, Note, Rejection};
 
 const SECONDS_PER_STATE: u32 = 10;
 
@@ -71,6 +71,7 @@ impl<'a> Recording<'a> {
             hash: Digest::of(&state),
             state,
             stored_at: None,
+            notes: 0,
             error: None,
         };
         file.attempt(|file| file.open(self.content));
@@ -128,6 +129,12 @@ impl<G: Simulation, W: Write> Recorder<G, W> {
         self.file.record(inputs, hash, state);
     }
 
+    /// Notes that a player left a match that goes on, or came back. A replay keeps its first
+    /// 10,000 notes.
+    pub fn note(&mut self, note: Note) {
+        self.file.attempt(|file| file.seal_note(note));
+    }
+
     /// Writes the frames that are waiting for their second to fill, at a cost of about 60 bytes.
     /// Call it when the match pauses or stalls.
     pub fn flush(&mut self) {
@@ -183,6 +190,7 @@ struct File<W: Write> {
     state: Vec<u8>,
     /// The number of frames before the latest stored state.
     stored_at: Option<u32>,
+    notes: usize,
     error: Option<io::Error>,
 }
 
@@ -231,19 +239,37 @@ impl<W: Write> File<W> {
 
     fn open(&mut self, content: &Content) -> Result<(), Rejection> {
         self.header.check()?;
+        self.header.setup.check_labels().map_err(|why| Rejection::unsupported(why.to_string()))?;
         let content = pack_content(content)?;
         self.chain.seal(kind::HEADER, |out| self.header.write(out))?;
+        if !self.header.setup.labels.is_empty() {
+            self.chain.seal(kind::LABELS, |out| self.header.write_labels(out))?;
+        }
         self.chain.seal(kind::CONTENT, |out| out.extend(content))?;
         self.seal_state()
     }
 
     fn close(&mut self, ending: Ending) -> Result<(), Rejection> {
         self.seal_state()?;
-        if let Some(player) = ending.player().filter(|it| it.index() >= self.header.players.len()) {
-            return Err(Rejection::corrupt(format!("the match has no {player}")));
-        }
+        ending.player().map_or(Ok(()), |player| self.check_player(player))?;
         let end = End { ending, frames: self.frames, final_hash: self.hash };
         self.chain.seal(kind::END, |out| end.write(out))
+    }
+
+    fn check_player(&self, player: Player) -> Result<(), Rejection> {
+        match player.index() < self.header.players.len() {
+            true => Ok(()),
+            false => Err(Rejection::corrupt(format!("the match has no {player}"))),
+        }
+    }
+
+    fn seal_note(&mut self, note: Note) -> Result<(), Rejection> {
+        self.check_player(note.player)?;
+        if self.notes == MAX_NOTES {
+            return Ok(());
+        }
+        self.notes += 1;
+        self.chain.seal(kind::NOTE, |out| note.write(out))
     }
 
     fn seal_frames(&mut self) -> Result<(), Rejection> {

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use hitstop_core::{Content, Digest, Input};
 
 use crate::format::{End, Item, Packed, Reader, ShortHash, pump, short};
-use crate::{Ending, Header, ReadError, Rejection, Verdict};
+use crate::{Ending, Header, Note, ReadError, Rejection, Verdict};
 
 /// Runs of inputs take more room in memory than in the file.
 const MAX_INPUT_BYTES: usize = 128 << 20;
@@ -28,6 +28,7 @@ struct Body {
     hashes: Vec<ShortHash>,
     /// In order, the first being the start state.
     states: Vec<StoredState>,
+    notes: Vec<Note>,
     end: Option<End>,
 }
 
@@ -57,7 +58,8 @@ impl Replay {
             damage = loader.push(piece).err();
             if damage.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         })?;
-        let Loader { reader, content, body } = loader;
+        let Loader { reader, content, mut body } = loader;
+        body.notes = reader.notes().to_vec();
         match (reader.header(), content) {
             (Some(header), Some(content)) if !body.states.is_empty() => {
                 let (content, body) = (Arc::new(content), Arc::new(body));
@@ -85,6 +87,11 @@ impl Replay {
     /// Why it says it ended, unless it is cut short.
     pub fn ending(&self) -> Option<Ending> {
         self.body.end.map(|end| end.ending)
+    }
+
+    /// Who it says left while the match went on, and who came back, in the order noted.
+    pub fn notes(&self) -> &[Note] {
+        &self.body.notes
     }
 
     /// The hash that it says it ends on, unless it is cut short.

@@ -8,6 +8,7 @@ mod failure;
 mod frames;
 mod fuzz;
 mod games;
+mod identity;
 mod net;
 mod output_file;
 mod replay;
@@ -62,6 +63,8 @@ enum Command {
     #[command(flatten)]
     Net(net::Command),
     #[command(flatten)]
+    Identity(identity::Command),
+    #[command(flatten)]
     Replay(replay::Command),
     #[command(flatten)]
     Fuzz(fuzz::Command),
@@ -75,6 +78,7 @@ impl Command {
     fn run<S: Games>(self, console: &Console) -> Result<Status, Failure> {
         match self {
             Self::Net(command) => command.run::<S>(console),
+            Self::Identity(command) => command.run(console),
             Self::Replay(command) => command.run::<S>(console),
             Self::Fuzz(command) => command.run::<S>(console),
             Self::Content(command) => command.run::<S>(console),

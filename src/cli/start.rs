@@ -27,6 +27,9 @@ pub(super) struct MatchArgs {
     /// Play on, round after round, for exactly this many frames
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
     pub(super) frames: Option<u32>,
+    /// Text for the replay that does not affect play, such as a ladder's ticket; may be repeated
+    #[arg(long = "label", value_name = "NAME=VALUE", value_parser = name_and_value)]
+    pub(super) labels: Vec<(String, String)>,
 }
 
 impl MatchArgs {
@@ -37,9 +40,11 @@ impl MatchArgs {
 
     /// The setup that the flags ask for, unchecked.
     pub(super) fn setup(&self) -> Setup {
-        Setup::new(self.seed)
+        let mut setup = Setup::new(self.seed)
             .with_picks(self.characters.iter().map(|name| name.trim()))
-            .with_endless(self.frames.is_some())
+            .with_endless(self.frames.is_some());
+        setup.labels.extend(self.labels.iter().cloned());
+        setup
     }
 
     /// The frame at which a match of bots stops, whatever its state.
@@ -64,9 +69,19 @@ impl MatchArgs {
             return Err(Failure::could_not_run(cause));
         }
         let setup = self.setup();
+        if setup.labels.len() < self.labels.len() {
+            return Err(Failure::could_not_run("--label is given twice for one name"));
+        }
+        setup.check_labels().map_err(|why| Failure::could_not_run(format!("--label: {why}")))?;
         G::new(&rules, &setup).map_err(Failure::could_not_run)?;
         Ok((rules, setup))
     }
+}
+
+/// Reads a flag's `NAME=VALUE`.
+pub(super) fn name_and_value(text: &str) -> Result<(String, String), &'static str> {
+    let (name, value) = text.split_once('=').ok_or("it is not NAME=VALUE")?;
+    Ok((name.into(), value.into()))
 }
 
 /// Reads a folder or a file of content. A path that cannot be read is exit 2, and a file that is

@@ -11,6 +11,7 @@ mod dungeon_game;
 mod frames;
 mod fuzz;
 mod harness;
+mod identity;
 mod net;
 mod replay;
 mod replay_games;

@@ -1,6 +1,7 @@
 use std::collections::BTreeMap;
 use std::fmt;
 
+use serde::ser::SerializeStruct;
 use serde::{Deserialize, Serialize};
 
 /// A player's slot. Code indexes slots from 0; people count players from 1.
@@ -46,7 +47,7 @@ impl Serialize for Player {
 }
 
 /// What, beside the rules, decides a match before its first input.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize)]
 #[serde(default)]
 #[non_exhaustive]
 pub struct Setup {
@@ -59,9 +60,17 @@ pub struct Setup {
     pub endless: bool,
     /// Settings that the game defines.
     pub options: BTreeMap<String, String>,
+    /// What every machine and the replay should know, such as a stage, colours or a ladder's
+    /// ticket. A game must not let them affect play.
+    pub labels: BTreeMap<String, String>,
 }
 
 impl Setup {
+    /// The most [`labels`](Self::labels).
+    pub const MAX_LABELS: usize = 32;
+    /// The most bytes in all the labels' names and values together.
+    pub const MAX_LABEL_BYTES: usize = 4096;
+
     /// The default match for a seed.
     pub fn new(seed: u64) -> Self {
         Self { seed, ..Self::default() }
@@ -88,9 +97,51 @@ impl Setup {
         self
     }
 
+    /// Sets one of the [`labels`](Self::labels).
+    #[must_use]
+    pub fn with_label(mut self, name: impl Into<String>, value: impl Into<String>) -> Self {
+        self.labels.insert(name.into(), value.into());
+        self
+    }
+
+    /// Checks that the labels have names and are within their limits, as replays and netplay need.
+    pub fn check_labels(&self) -> Result<(), BuildError> {
+        let count = self.labels.len();
+        let bytes: usize = self.labels.iter().map(|(name, value)| name.len() + value.len()).sum();
+        if count > Self::MAX_LABELS {
+            let limit = Self::MAX_LABELS;
+            Err(BuildError::past_limit(format!("{count} labels are past the limit of {limit}")))
+        } else if bytes > Self::MAX_LABEL_BYTES {
+            let limit = Self::MAX_LABEL_BYTES;
+            let message = format!("labels of {bytes} bytes are past the limit of {limit}");
+            Err(BuildError::past_limit(message))
+        } else if self.labels.contains_key("") {
+            Err(BuildError::new("a label has no name"))
+        } else {
+            Ok(())
+        }
+    }
+
     /// What a player chose, or `None` for the default.
     pub fn pick(&self, player: Player) -> Option<&str> {
         self.picks.get(player.index()).map(String::as_str).filter(|pick| !pick.is_empty())
+    }
+}
+
+impl Serialize for Setup {
+    /// Text leaves out `labels` if there are none. A binary format cannot, as it names no fields.
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let Self { seed, picks, endless, options, labels } = self;
+        let with_labels = !(labels.is_empty() && serializer.is_human_readable());
+        let mut object = serializer.serialize_struct("Setup", 4 + usize::from(with_labels))?;
+        object.serialize_field("seed", seed)?;
+        object.serialize_field("picks", picks)?;
+        object.serialize_field("endless", endless)?;
+        object.serialize_field("options", options)?;
+        if with_labels {
+            object.serialize_field("labels", labels)?;
+        }
+        object.end()
     }
 }
 

@@ -128,6 +128,11 @@ impl ChainReader {
         self.offset
     }
 
+    /// The kind of the next block, unchecked, once its first byte is here.
+    pub(super) fn next_kind(&self) -> Option<u8> {
+        self.unread().first().copied()
+    }
+
     /// The kind and payload of each whole block that is waiting, unchecked.
     pub(super) fn waiting(&self) -> impl Iterator<Item = (u8, &[u8])> {
         let magic = if self.offset == 0 { MAGIC.len() } else { 0 };

@@ -6,7 +6,7 @@ use std::ops::ControlFlow;
 use hitstop_core::{Behaviour, Digest, Player, Setup};
 use serde::{Deserialize, Serialize};
 
-use super::{Cursor, Item, Reader, pump, put, require};
+use super::{Cursor, Reader, pump, put, require};
 use crate::{ReadError, Rejection};
 
 const FORMAT_VERSION: u32 = 1;
@@ -55,35 +55,31 @@ struct Wire {
 
 impl Header {
     /// The header at the start of a file, or `None` if more bytes are needed. It tells a program
-    /// with several games which one to verify with.
+    /// with several games which one to verify with. The setup has its labels if their block, the
+    /// next, is whole too.
     pub fn parse(start_of_file: &[u8]) -> Result<Option<Self>, Rejection> {
         let mut reader = Reader::default();
         reader.push(start_of_file);
-        Self::first_of(&mut reader)
+        reader.read_header()?;
+        Ok(reader.header().cloned())
     }
 
     /// Reads the header at the start of `source`, and may read past it.
     pub fn read(source: impl Read) -> Result<Self, ReadError> {
         let mut reader = Reader::default();
-        let mut found = Ok(None);
+        let mut found = Ok(false);
         pump(source, |piece| {
             reader.push(piece);
-            found = Self::first_of(&mut reader);
-            if found == Ok(None) { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+            found = reader.read_header();
+            if found == Ok(false) { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
         })?;
-        Ok(found?.ok_or_else(|| reader.cut_short())?)
+        found?;
+        Ok(reader.header().cloned().ok_or_else(|| reader.cut_short())?)
     }
 
     /// The most frames that this replay may have: 24 hours.
     pub fn max_frames(&self) -> u32 {
         self.tick_rate.saturating_mul(24 * 60 * 60)
-    }
-
-    fn first_of(reader: &mut Reader) -> Result<Option<Self>, Rejection> {
-        Ok(match reader.next()? {
-            Some(Item::Header(header)) => Some(header.clone()),
-            _ => None,
-        })
     }
 
     pub(crate) fn write(&self, out: &mut Vec<u8>) {
@@ -112,8 +108,7 @@ impl Header {
         }
         let wire: Wire = cursor.value("the header")?;
         cursor.finish()?;
-        let in_order = wire.options.is_sorted_by(|(first, _), (second, _)| first < second);
-        require(in_order, "the setup's options are repeated or out of order")?;
+        require(names_rise(&wire.options), "the setup's options are repeated or out of order")?;
         let mut setup = Setup::new(wire.seed).with_picks(wire.picks).with_endless(wire.endless);
         setup.options.extend(wire.options);
         let header = Self {
@@ -131,11 +126,33 @@ impl Header {
         header.check().map(|()| header)
     }
 
+    pub(crate) fn write_labels(&self, out: &mut Vec<u8>) {
+        put(out, &self.setup.labels);
+    }
+
+    /// Takes the labels from their block, unless that is malformed.
+    pub(super) fn read_labels(&mut self, payload: &[u8]) {
+        // With room for the lengths. It is checked first, as a pair takes more memory than bytes.
+        if payload.len() > 2 * Setup::MAX_LABEL_BYTES {
+            return;
+        }
+        let pairs: Vec<(String, String)> = Cursor::whole(payload).unwrap_or_default();
+        let in_order = names_rise(&pairs);
+        self.setup.labels = pairs.into_iter().collect();
+        if !in_order || self.setup.check_labels().is_err() {
+            self.setup.labels.clear();
+        }
+    }
+
     pub(crate) fn check(&self) -> Result<(), Rejection> {
         require((1..=1000).contains(&self.tick_rate), "the tick rate is not from 1 to 1,000")?;
         require([1, 2, 4, 8].contains(&self.input_bytes), "an input is not 1, 2, 4 or 8 bytes")?;
         require(self.players.len() <= usize::from(Player::MAX_COUNT), "it has more than 32 players")
     }
+}
+
+fn names_rise(pairs: &[(String, String)]) -> bool {
+    pairs.is_sorted_by(|(first, _), (second, _)| first < second)
 }
 
 fn too_new(what: &str, found: u32, latest: u32) -> Rejection {

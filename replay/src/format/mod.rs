@@ -4,6 +4,7 @@ mod chain;
 mod end;
 mod frames;
 mod header;
+mod note;
 mod packed;
 pub mod raw;
 mod reader;
@@ -19,6 +20,8 @@ pub(crate) use end::End;
 pub use end::Ending;
 pub(crate) use frames::{Frames, PendingFrames, ShortHash, digest_of, short};
 pub use header::Header;
+pub(crate) use note::MAX_NOTES;
+pub use note::{Note, NoteKind};
 pub(crate) use packed::{Packed, pack, pack_content};
 pub(crate) use reader::{Item, Reader};
 
@@ -33,6 +36,8 @@ pub(crate) mod kind {
     pub(crate) const END: u8 = 5;
     /// A reader skips the kinds from here up that it does not know.
     pub(crate) const FIRST_OPTIONAL: u8 = 0x80;
+    pub(crate) const LABELS: u8 = 0xa0;
+    pub(crate) const NOTE: u8 = 0xa1;
 }
 
 /// Hands `source` to `take` piece by piece, until it ends or `take` breaks.
@@ -70,6 +75,13 @@ impl<'a> Cursor<'a> {
         }
         self.0 = rest;
         Ok(value)
+    }
+
+    /// The one value in an optional block. A block that is anything else is skipped, so that the
+    /// verdict is that of a reader which does not know its kind.
+    fn whole<T: Deserialize<'a> + Serialize>(payload: &'a [u8]) -> Option<T> {
+        let mut cursor = Self(payload);
+        cursor.value("").ok().filter(|_| cursor.0.is_empty())
     }
 
     fn bytes(&mut self, count: usize, what: &str) -> Result<&'a [u8], Rejection> {

@@ -1,7 +1,7 @@
 //! The order of blocks: header, content, start state, frames and states, end.
 
 use super::chain::{ChainReader, Link};
-use super::{End, Frames, Header, Packed, kind, require};
+use super::{End, Frames, Header, MAX_NOTES, Note, Packed, kind, require};
 use crate::{Rejection, Verdict};
 
 /// A block that is intact and in its place.
@@ -22,6 +22,8 @@ pub(crate) struct Reader {
     header: Option<Header>,
     frames: Frames,
     frame_count: u32,
+    notes: Vec<Note>,
+    blocks_read: u64,
 }
 
 impl Reader {
@@ -36,11 +38,31 @@ impl Reader {
             return Err(Rejection::corrupt(format!("more follows the end record, at byte {end}")));
         }
         while let Some(link) = self.chain.next()? {
+            self.blocks_read += 1;
             if link.kind < kind::FIRST_OPTIONAL || self.header.is_none() {
                 return self.item(&link).map(Some).map_err(|why| why.in_block_at(link.offset));
             }
+            self.optional(&link);
         }
         Ok(None)
+    }
+
+    /// Reads no further than the header and its labels, and says whether both are settled.
+    pub(super) fn read_header(&mut self) -> Result<bool, Rejection> {
+        if self.header.is_none() && self.next()?.is_none() {
+            return Ok(false);
+        }
+        let Some(next_kind) = self.chain.next_kind() else { return Ok(false) };
+        if next_kind == kind::LABELS {
+            let Some(link) = self.chain.next()? else { return Ok(false) };
+            self.blocks_read += 1;
+            self.optional(&link);
+        }
+        Ok(true)
+    }
+
+    pub(crate) fn notes(&self) -> &[Note] {
+        &self.notes
     }
 
     pub(crate) fn header(&self) -> Option<&Header> {
@@ -77,6 +99,17 @@ impl Reader {
                 let message = format!("it stops at byte {size}, with no end record");
                 Rejection::new(Verdict::Incomplete, message)
             }
+        }
+    }
+
+    fn optional(&mut self, link: &Link) {
+        let (Some(header), payload) = (&mut self.header, self.chain.payload(link)) else { return };
+        match link.kind {
+            kind::LABELS if self.blocks_read == 2 => header.read_labels(payload),
+            kind::NOTE if self.notes.len() < MAX_NOTES => {
+                self.notes.extend(Note::decode(payload, header.players.len()));
+            }
+            _ => {}
         }
     }
 

@@ -11,6 +11,8 @@ pub(crate) const CONTENT: u8 = 2;
 pub(crate) const STATE: u8 = 3;
 pub(crate) const FRAMES: u8 = 4;
 pub(crate) const END: u8 = 5;
+pub(crate) const LABELS: u8 = 160;
+pub(crate) const NOTE: u8 = 161;
 
 pub(crate) fn varint(mut value: u64) -> Vec<u8> {
     let mut bytes = Vec::new();

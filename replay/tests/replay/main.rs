@@ -7,6 +7,7 @@ mod format;
 mod game;
 mod limits;
 mod memory;
+mod notes;
 mod playback;
 mod recorder;
 mod verdicts;

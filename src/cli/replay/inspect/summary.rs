@@ -6,7 +6,7 @@ use crate::Player;
 use crate::cli::replay::open::Opened;
 use crate::cli::replay::report::{ReportJson, clock, count, verdict_text};
 use crate::cli::{Console, Status, escape};
-use crate::replay::Report;
+use crate::replay::{Note, Report};
 
 #[derive(Serialize)]
 struct Summary<'a> {
@@ -19,6 +19,7 @@ struct Summary<'a> {
     stored_states: usize,
     content: Vec<&'a str>,
     bytes: usize,
+    notes: &'a [Note],
 }
 
 pub(super) fn print(opened: &Opened, report: &Report, console: &Console) -> Status {
@@ -32,6 +33,7 @@ pub(super) fn print(opened: &Opened, report: &Report, console: &Console) -> Stat
         stored_states: replay.stored_positions().len(),
         content: replay.content().files().map(|(name, _)| name).collect(),
         bytes: opened.bytes.len(),
+        notes: replay.notes(),
     };
     let rows = rows(opened, &summary).into_iter();
     let table: String =
@@ -56,12 +58,18 @@ fn rows(opened: &Opened, summary: &Summary<'_>) -> Vec<(String, String)> {
     for (name, value) in &setup.options {
         row("option", format!("{name} = {value}"));
     }
+    for (name, value) in &setup.labels {
+        row("label", format!("{name} = {value}"));
+    }
     for (player, name) in Player::all(Player::MAX_COUNT).zip(&header.players) {
         let pick = setup.pick(player).map(|pick| format!(" as {pick}"));
         row(&player.to_string(), format!("{name}{}", pick.unwrap_or_default()));
     }
     let length = count(frames.into(), "frame");
     row("length", format!("{length}, {} at {rate} a second", clock(frames, rate)));
+    for note in summary.notes {
+        row("note", note.to_string());
+    }
     row("ended", opened.replay.ending().map_or("no end record".into(), |it| it.to_string()));
     rows
 }
