@@ -112,7 +112,7 @@ impl Job for Search<'_> {
 impl FuzzArgs {
     fn start(&self) -> MatchArgs {
         let (content, characters) = (self.content.clone(), self.characters.clone());
-        MatchArgs { seed: self.seed, content, characters, frames: None }
+        MatchArgs { seed: self.seed, content, characters, frames: None, labels: Vec::new() }
     }
 
     fn fuzzer<G: Simulation>(&self, content: &Content) -> Result<Fuzzer<G>, Failure> {

@@ -149,6 +149,11 @@ impl<G: ArenaGame> Simulation for Arena<G> {
         rules.templates().map(|template| rules.template_name(template).into()).collect()
     }
 
+    /// Any template can be picked, to try it out, but only those of `[game] players` are legal.
+    fn is_legal_pick(rules: &Self::Rules, _: Player, pick: &str) -> bool {
+        rules.0.rules.template(pick).is_some_and(|template| rules.0.players.contains(&template))
+    }
+
     fn check_invariants(&self) -> Result<(), String> {
         self.world.check_invariants()
     }

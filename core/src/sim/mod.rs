@@ -72,6 +72,13 @@ pub trait Simulation: Sized + Send + 'static {
     /// The result, once there is one. It never changes afterwards, whatever the input.
     fn outcome(&self) -> Option<Outcome>;
 
+    /// The result from the moment that nothing can change it, such as the deciding blow, while an
+    /// outro may still play. It is what [`outcome`](Self::outcome) will be, whatever the input. A
+    /// match counts from here, so leaving during the outro changes nothing.
+    fn decision(&self) -> Option<Outcome> {
+        self.outcome()
+    }
+
     /// The events of the last `step`, in order. They mean nothing after a restore or a decode.
     fn events(&self) -> &[Self::Event] {
         &[]
@@ -120,6 +127,14 @@ pub trait Simulation: Sized + Send + 'static {
     /// What a player can [pick](Setup::picks), such as characters.
     fn choices(_rules: &Self::Rules) -> Vec<String> {
         Vec::new()
+    }
+
+    /// Whether a ranked match may have this [pick](Setup::picks), which [`new`](Self::new) has
+    /// accepted. By default it must be one of the [choices](Self::choices), in any case, if the
+    /// game lists any.
+    fn is_legal_pick(rules: &Self::Rules, _player: Player, pick: &str) -> bool {
+        let choices = Self::choices(rules);
+        choices.is_empty() || choices.iter().any(|choice| choice.eq_ignore_ascii_case(pick))
     }
 
     /// Checks what must hold in every state, and says what does not.
