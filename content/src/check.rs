@@ -2,9 +2,10 @@
 
 use hitstop_core::{Content, Problem};
 
-use crate::document::{Document, Node, Reader};
+use crate::document::{Document, Reader};
 use crate::load::Loaded;
 use crate::scenario::{self, Failure, Plan, Written};
+use crate::tree::Node;
 use crate::{Authored, Diagnostic, Diagnostics, Stage};
 
 type WrittenFor<G> = Written<

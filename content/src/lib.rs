@@ -25,6 +25,7 @@ mod load;
 mod scenario;
 mod schema;
 mod table;
+mod tree;
 
 pub use check::{Checked, Scenario};
 pub use diagnostic::{Diagnostic, Diagnostics};

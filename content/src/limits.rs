@@ -31,7 +31,7 @@ pub(crate) fn check_sizes(content: &Content) -> Result<(), Diagnostic> {
 
 /// How much there is in a file, counted before anything is built of it.
 #[derive(Default)]
-pub(crate) struct Bulk {
+pub(crate) struct Size {
     /// Keys, values and lists.
     pub(crate) values: u64,
     pub(crate) tables: u64,
@@ -41,7 +41,7 @@ pub(crate) struct Bulk {
     pub(crate) text_bytes: u64,
 }
 
-impl Bulk {
+impl Size {
     /// About the most bytes that loading it takes. A table may turn out to be a whole definition.
     fn memory(&self) -> u64 {
         100 * self.values + 2500 * self.tables + 48 * self.tokens + 24 * self.text_bytes
@@ -63,9 +63,9 @@ impl Allowance {
         Self { values: 0, memory: 0, memory_limit: content.memory_limit().unwrap_or(u64::MAX) }
     }
 
-    pub(crate) fn spend(&mut self, source: &Source<'_>, bulk: &Bulk) -> Result<(), Diagnostic> {
-        self.values += bulk.values;
-        self.memory += bulk.memory();
+    pub(crate) fn spend(&mut self, source: &Source<'_>, size: &Size) -> Result<(), Diagnostic> {
+        self.values += size.values;
+        self.memory += size.memory();
         let limit = if self.values > Self::MAX_VALUES {
             format!("{} values", Self::MAX_VALUES)
         } else if self.memory > self.memory_limit {

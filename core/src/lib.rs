@@ -36,6 +36,7 @@
 compile_error!("payloads are hashed as their bytes, so every machine must be little-endian");
 
 mod behaviour;
+mod builder;
 mod codec;
 mod context;
 mod cue;
@@ -44,40 +45,42 @@ mod event;
 pub mod extend;
 mod formula;
 mod id;
+mod names;
 mod num;
 mod revisions;
 mod rng;
 mod rules;
 mod sim;
 mod spec;
+mod spelling;
 mod tag;
 mod values;
 mod world;
 
 pub use behaviour::{Behaviour, Fix};
+pub use builder::RulesBuilder;
 pub use codec::{DecodeError, Decoder, Difference, Digest, Encoder, Field, NamedState};
 pub use context::Context;
 pub use cue::{Cue, CueInstance, CuePhase, Dispatcher, Handler, LastingKey};
+pub use def::lexer::FormulaError;
 pub use event::{Event, Fault, GameplayEvent, Refusal};
-pub use formula::FormulaError;
 pub use id::{
     AbilityHandle, AbilityId, ActorId, AttributeId, CueHandle, EffectHandle, EffectId,
     RecordHandle, Tag, TemplateId,
 };
 pub use num::{Num, ParseNumError, Vec2};
 pub use rng::Rng;
-pub use rules::{Expression, Problem, Problems, Rules, RulesBuilder, Segment, Severity, nearest};
+pub use rules::tables::MAX_STATE_BYTES;
+pub use rules::{Expression, Problem, Problems, Rules, Segment, Severity};
 pub use sim::{
     Bot, BuildError, Content, FrameHasher, Input, Mirror, Outcome, Player, Setup, Simulation,
     SimulationExt, view,
 };
 pub use spec::Spec;
+pub use spelling::nearest;
 pub use tag::{TagError, TagQuery, TagSet, Tags};
 pub(crate) use values::Values;
 pub use world::{
     Activation, Cooldown, CueParams, EffectInfo, Evaluation, GrantOptions, Snapshot, Spawn, Which,
     World,
 };
-
-/// The most bytes of state, in memory or encoded.
-pub const MAX_STATE_BYTES: usize = 64 << 20;

@@ -3,11 +3,9 @@
 use bytemuck::{Pod, Zeroable};
 
 use crate::codec::sparse_fields;
+pub(crate) use crate::formula::MAX_CAPTURES;
 use crate::values::ExtraTags;
 use crate::{ActorId, Context, EffectId, Num, Tag, Values};
-
-/// The most different snapshots that an effect's formulas can take.
-pub(crate) const MAX_CAPTURES: usize = 16;
 
 /// An effect with its source, level, context and values, made by [`World::spec`](crate::World::spec).
 ///

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use crate::Tag;
-use crate::rules::caseless_order;
+use crate::spelling::caseless_order;
 
 /// The declared tags. They are sorted part by part, so a tag's descendants directly follow it and
 /// a test against an ancestor is a range check.

@@ -16,7 +16,7 @@ pub(crate) struct Values {
 
 impl Values {
     /// The most values.
-    pub(crate) const CAPACITY: usize = 7;
+    pub(crate) const CAPACITY: usize = crate::rules::tables::MAX_CALLER_VALUES;
 
     /// The value under exactly this tag.
     pub(crate) fn get(&self, tag: Tag) -> Option<Num> {
@@ -78,7 +78,7 @@ pub(crate) struct ExtraTags {
 }
 
 impl ExtraTags {
-    pub(crate) const CAPACITY: usize = 7;
+    pub(crate) const CAPACITY: usize = crate::rules::tables::MAX_EXTRA_TAGS;
 
     /// Returns false if there is no room.
     pub(crate) fn insert(&mut self, tag: Tag) -> bool {

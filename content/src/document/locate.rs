@@ -4,7 +4,8 @@ use std::ops::Range;
 
 use hitstop_core::{Problem, Segment, Severity};
 
-use super::{Document, Node, Span, Value, find};
+use super::Document;
+use crate::tree::{Node, Span, Value, find};
 use crate::{Diagnostic, Diagnostics};
 
 /// As far as a path leads.

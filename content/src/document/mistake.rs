@@ -5,8 +5,8 @@ use std::fmt;
 use hitstop_core::nearest;
 use serde::de::{self, Expected, Unexpected};
 
-use super::{Node, Value};
 use crate::Diagnostic;
+use crate::tree::{Node, Value};
 
 /// Why a node does not make the value that was asked of it.
 #[derive(Debug, thiserror::Error)]

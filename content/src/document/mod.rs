@@ -1,13 +1,12 @@
-//! All of a content set's files as one tree, in which every value knows its place.
+//! All of a content set's files merged into one tree, and definitions read from that.
 
 mod locate;
 mod mistake;
 mod parse;
 mod reader;
 
-use std::cell::{Cell, OnceCell};
+use std::cell::Cell;
 use std::collections::BTreeMap;
-use std::ops::Range;
 
 use hitstop_core::Content;
 
@@ -16,6 +15,7 @@ pub(crate) use reader::{Reader, keys_of};
 
 use crate::diagnostic::Source;
 use crate::limits::{self, Allowance};
+use crate::tree::{Entry, Node, Span, Table, Value, defined_twice};
 use crate::{Diagnostic, Diagnostics, table};
 
 /// The top-level tables whose entries ignore case, and can be put together from several files.
@@ -28,43 +28,6 @@ pub(crate) struct Document<'a> {
     /// The text that syntax errors kept out of the tree, in lower case.
     lost_text: String,
     wasted_reads: Cell<usize>,
-}
-
-#[derive(Clone, Debug)]
-pub(crate) struct Span {
-    pub(crate) file: usize,
-    pub(crate) bytes: Range<usize>,
-}
-
-#[derive(Debug)]
-pub(crate) struct Node {
-    pub(crate) span: Span,
-    pub(crate) value: Value,
-    /// It has been reported, and everything now carries on as if it were not there.
-    dropped: Cell<bool>,
-}
-
-#[derive(Debug)]
-pub(crate) enum Value {
-    Text(String),
-    Integer(i64),
-    /// Sign, digits and point.
-    Decimal(String),
-    Flag(bool),
-    List(Vec<Node>),
-    Table(Table),
-    /// Valid TOML that no key accepts, in words.
-    Unusable(&'static str),
-}
-
-pub(crate) type Table = BTreeMap<String, Entry>;
-
-#[derive(Debug)]
-pub(crate) struct Entry {
-    pub(crate) key_span: Span,
-    pub(crate) node: Node,
-    /// The key that a misspelt one is read as.
-    meant: OnceCell<String>,
 }
 
 impl<'a> Document<'a> {
@@ -93,14 +56,6 @@ impl<'a> Document<'a> {
             None => diagnostic,
         }
     }
-}
-
-/// What one file gives.
-#[derive(Default)]
-pub(crate) struct Parsed {
-    pub(crate) table: Table,
-    /// The parts that errors kept out of `table`.
-    pub(crate) lost_text: String,
 }
 
 struct Merger<'s, 'a> {
@@ -142,62 +97,4 @@ impl Merger<'_, '_> {
             }
         }
     }
-}
-
-/// The error for a second definition of `name`, yet to be placed.
-pub(crate) fn defined_twice(name: &str, source: &Source<'_>, first: &Entry) -> Diagnostic {
-    let line = source.line_of(first.key_span.bytes.start);
-    Diagnostic::error(format_args!("`{name}` is defined twice"))
-        .note(format_args!("the first is in {}, line {line}", source.name))
-}
-
-impl Node {
-    pub(crate) fn new(span: Span, value: Value) -> Self {
-        Self { span, value, dropped: Cell::new(false) }
-    }
-
-    /// The value under a key of this table, unless it was dropped.
-    pub(crate) fn get(&self, key: &str) -> Option<&Node> {
-        let Value::Table(table) = &self.value else { return None };
-        find(table, key).map(|entry| &entry.node).filter(|node| !node.is_dropped())
-    }
-
-    /// The items of this list that were not dropped.
-    pub(crate) fn items(&self) -> impl Iterator<Item = &Node> {
-        let items = if let Value::List(items) = &self.value { items.as_slice() } else { &[] };
-        items.iter().filter(|item| !item.is_dropped())
-    }
-
-    fn is_dropped(&self) -> bool {
-        self.dropped.get()
-    }
-
-    fn drop_out(&self) {
-        self.dropped.set(true);
-    }
-
-    fn has_dropped_child(&self) -> bool {
-        match &self.value {
-            Value::List(items) => items.iter().any(Node::is_dropped),
-            Value::Table(table) => table.values().any(|entry| entry.node.is_dropped()),
-            _ => false,
-        }
-    }
-}
-
-impl Entry {
-    pub(crate) fn new(key_span: Span, node: Node) -> Self {
-        Self { key_span, node, meant: OnceCell::new() }
-    }
-
-    /// The key that this entry is read under.
-    fn key<'k>(&'k self, written: &'k str) -> &'k str {
-        self.meant.get().map_or(written, String::as_str)
-    }
-}
-
-/// The entry that is read under `key`.
-fn find<'t>(table: &'t Table, key: &str) -> Option<&'t Entry> {
-    let meant = |entry: &&Entry| entry.meant.get().is_some_and(|meant| meant == key);
-    table.get(key).or_else(|| table.values().find(meant))
 }

@@ -8,9 +8,9 @@ use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 use toml_parser::lexer::TokenKind;
 
-use super::{Entry, Node, Parsed, Span, Table, Value};
 use crate::diagnostic::Source;
-use crate::limits::{Allowance, Bulk, MAX_DEPTH};
+use crate::limits::{Allowance, MAX_DEPTH, Size};
+use crate::tree::{Entry, Node, Parsed, Span, Table, Value};
 use crate::{Diagnostic, Diagnostics, decimal};
 
 /// Parses a file, leaving out each section that has a syntax error. Only a limit fails it.
@@ -43,19 +43,19 @@ fn too_deep(source: &Source<'_>, bytes: Range<usize>) -> Diagnostic {
 
 /// Counts what is there, roughly, and refuses deep nesting before the parser builds it. The parser
 /// limits brackets and dotted keys separately, and their product would overflow the stack.
-fn measure(source: &Source<'_>) -> Result<Bulk, Diagnostic> {
-    let (mut open, mut depth, mut bulk) = (Vec::new(), 0, Bulk::default());
+fn measure(source: &Source<'_>) -> Result<Size, Diagnostic> {
+    let (mut open, mut depth, mut size) = (Vec::new(), 0, Size::default());
     // A dot or a bracket makes a table only in a key, which what follows it shows.
     let (mut dots, mut line_start, mut in_header) = (0, true, false);
     for token in toml_parser::Source::new(source.text).lex() {
         let kind = token.kind();
-        bulk.tokens += 1;
+        size.tokens += 1;
         match kind {
             TokenKind::LeftSquareBracket | TokenKind::LeftCurlyBracket => {
                 let starts_header = line_start && open.is_empty();
-                bulk.tables += u64::from(starts_header || kind == TokenKind::LeftCurlyBracket);
+                size.tables += u64::from(starts_header || kind == TokenKind::LeftCurlyBracket);
                 in_header |= starts_header;
-                (depth, bulk.values) = (depth + 1, bulk.values + 1);
+                (depth, size.values) = (depth + 1, size.values + 1);
                 open.push(depth);
             }
             TokenKind::RightSquareBracket | TokenKind::RightCurlyBracket => drop(open.pop()),
@@ -63,13 +63,13 @@ fn measure(source: &Source<'_>) -> Result<Bulk, Diagnostic> {
                 (depth, dots) = (open.last().copied().unwrap_or(0), 0);
                 in_header &= kind == TokenKind::Comma;
             }
-            TokenKind::Dot if in_header => (depth, bulk.tables) = (depth + 1, bulk.tables + 1),
+            TokenKind::Dot if in_header => (depth, size.tables) = (depth + 1, size.tables + 1),
             TokenKind::Dot => (depth, dots) = (depth + 1, dots + 1),
-            TokenKind::Equals => bulk.tables += std::mem::take(&mut dots),
+            TokenKind::Equals => size.tables += std::mem::take(&mut dots),
             TokenKind::Whitespace | TokenKind::Comment => {}
             _ => {
-                bulk.values += 1;
-                bulk.text_bytes += token.span().len() as u64;
+                size.values += 1;
+                size.text_bytes += token.span().len() as u64;
             }
         }
         line_start = kind == TokenKind::Newline || line_start && kind == TokenKind::Whitespace;
@@ -78,7 +78,7 @@ fn measure(source: &Source<'_>) -> Result<Bulk, Diagnostic> {
             return Err(too_deep(source, token.span().start()..token.span().end()));
         }
     }
-    Ok(bulk)
+    Ok(size)
 }
 
 /// The text with spaces in place of each `[section]` that has an error, and those sections.

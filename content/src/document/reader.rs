@@ -11,8 +11,9 @@ use serde::de::value::{MapAccessDeserializer, StrDeserializer};
 use serde::de::{self, DeserializeOwned, DeserializeSeed, Visitor};
 use serde::forward_to_deserialize_any;
 
+use super::Document;
 use super::mistake::Mistake;
-use super::{Document, Entry, Node, Span, Table, Value};
+use crate::tree::{Entry, Node, Span, Table, Value, find};
 use crate::{Diagnostic, Diagnostics};
 
 /// Starting again stops once failed attempts have read this many nodes, which bounds the time.
@@ -85,7 +86,7 @@ impl<'a> Reader<'a> {
                 error = error.note(format_args!("the keys here are {}", known.join(", ")));
             }
             self.report(error, &entry.key_span);
-            match meant.filter(|meant| super::find(table, meant).is_none()) {
+            match meant.filter(|meant| find(table, meant).is_none()) {
                 Some(meant) if entry.meant.set(meant.to_owned()).is_ok() => {}
                 _ => entry.node.drop_out(),
             }

@@ -82,12 +82,12 @@ fn same_cells(one: &Row<'_>, other: &Row<'_>) -> bool {
     one.iter().map(|cell| &cell.text).eq(other.iter().map(|cell| &cell.text))
 }
 
-/// What settles a cell such as `1,250`, which is a number under both decimal marks.
+/// What decides a cell such as `1,250`, which is a number under both decimal marks.
 #[derive(Clone, Copy, PartialEq)]
 enum Mark {
     /// The file's other numbers show the mark.
     Shown(char),
-    /// They do not, and this is the delimiter's usual companion. It settles only a cell that uses
+    /// They do not, and this is the delimiter's usual companion. It decides only a cell that uses
     /// it: the other mark is as likely a decimal mark as a separator of thousands.
     Usual(char),
     /// They show both.
@@ -113,19 +113,19 @@ fn tidy_number(cell: &mut Cell<'_>, mark: Mark) -> Result<(), Diagnostic> {
             return Ok(());
         }
     };
-    let settled = match mark {
+    let chosen = match mark {
         Mark::Shown(mark) => Some(mark),
         Mark::Usual(mark) => Some(mark).filter(|&mark| cell.text.contains(mark)),
         Mark::Mixed => None,
     };
-    let ambiguity = settled.is_none().then(|| {
+    let ambiguity = chosen.is_none().then(|| {
         Diagnostic::error(format_args!(
             "`{}` is ambiguous: it could be {point} or {comma}",
             cell.text
         ))
         .note("drop the thousands separator, or add a fourth decimal place")
     });
-    cell.text = if settled == Some(',') { comma } else { point }.into();
+    cell.text = if chosen == Some(',') { comma } else { point }.into();
     ambiguity.map_or(Ok(()), Err)
 }
 

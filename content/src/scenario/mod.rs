@@ -12,7 +12,8 @@ pub(crate) use run::{Failure, run};
 pub use stage::Stage;
 
 use crate::Keys;
-use crate::document::{Node, Reader, keys_of};
+use crate::document::{Reader, keys_of};
+use crate::tree::Node;
 
 definition! {
     /// A test of the content.

@@ -42,7 +42,7 @@ pub(crate) fn run<R, S: Stage<R>>(
     plan: &Plan,
 ) -> Result<(), Failure> {
     let start = || S::start(rules, &written.options, written.header.seed);
-    let mut run = Run::<R, S> {
+    let mut runner = Runner::<R, S> {
         plan,
         plain: start()?,
         rolled: start()?,
@@ -54,14 +54,14 @@ pub(crate) fn run<R, S: Stage<R>>(
         events_seen: 0,
         faults: Vec::new(),
     };
-    run.spawn(written.header.actors.keys())?;
+    runner.spawn(written.header.actors.keys())?;
     for (index, (step, (_, own))) in plan.steps.iter().zip(&written.steps).enumerate() {
-        run.step(step, own.as_ref()).map_err(|failure| failure.in_step(index))?;
+        runner.step(step, own.as_ref()).map_err(|failure| failure.in_step(index))?;
     }
     Ok(())
 }
 
-struct Run<'a, R, S: Stage<R>> {
+struct Runner<'a, R, S: Stage<R>> {
     plan: &'a Plan,
     plain: S,
     /// Does all that `plain` does, and keeps going astray and being restored.
@@ -78,7 +78,7 @@ struct Run<'a, R, S: Stage<R>> {
     faults: Vec<(Fault, u32)>,
 }
 
-impl<R, S: Stage<R>> Run<'_, R, S> {
+impl<R, S: Stage<R>> Runner<'_, R, S> {
     fn spawn<'n>(&mut self, names: impl Iterator<Item = &'n String>) -> Result<(), Failure> {
         self.actors = self.plain.cast().into_iter().map(|(_, actor)| actor).collect();
         for (name, planned) in names.zip(&self.plan.spawns) {

@@ -9,8 +9,8 @@ use hitstop_core::{Num, Severity};
 
 use self::split::{Cell, Row};
 use crate::diagnostic::Source;
-use crate::document::{Entry, Node, Parsed, Span, Table, Value, defined_twice};
-use crate::limits::{Allowance, Bulk};
+use crate::limits::{Allowance, Size};
+use crate::tree::{Entry, Node, Parsed, Span, Table, Value, defined_twice};
 use crate::{Diagnostic, Diagnostics, decimal};
 
 /// Parses a file as the `[curve]` or `[row]` tables that it stands for. Only a limit fails it.
@@ -24,7 +24,7 @@ pub(crate) fn parse(
     let [commas, rows] = [',', '\n'].map(|mark| source.text.matches(mark).count() as u64);
     let (cells, text_bytes) = (commas + rows, source.text.len() as u64);
     allowance
-        .spend(source, &Bulk { values: 3 * cells, tables: rows, tokens: cells, text_bytes })?;
+        .spend(source, &Size { values: 3 * cells, tables: rows, tokens: cells, text_bytes })?;
     let mut sheet = Sheet { file, source, diagnostics, damaged: false };
     let table = match split::rows(source.text, ',') {
         Ok(rows) => sheet.read(&rows),

@@ -1,5 +1,5 @@
 use super::{DecodeError, Decoder, Encoder, unzigzag};
-use crate::Num;
+use crate::{Num, Vec2};
 
 /// A value that can be part of the state. [`fields!`](crate::fields) implements it for a struct.
 ///
@@ -127,3 +127,5 @@ fn encode_items<T: Field>(items: &[T], out: &mut Encoder) {
         out.field(format_args!("[{index}]"), item);
     }
 }
+
+fields!(Vec2 { x, y });

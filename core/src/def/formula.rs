@@ -4,7 +4,7 @@ use std::fmt;
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::{Deserialize, Deserializer, de};
 
-use super::{Fingerprint, Meaning};
+use super::{Fingerprint, Meaning, lexer};
 use crate::{FormulaError, Num};
 
 /// A number, a time such as `2s`, or a formula such as `1.5 * curve(Fireball)`, as text. It is
@@ -20,13 +20,13 @@ impl Formula {
 
     /// Its settled value, if it is a plain number or a time.
     pub fn constant(&self, tick_rate: u32) -> Result<Num, FormulaError> {
-        crate::formula::constant(&self.0, tick_rate)
+        lexer::constant(&self.0, tick_rate)
     }
 }
 
 impl Meaning for Formula {
     fn write(&self, out: &mut Fingerprint) {
-        crate::formula::canonical_text(&self.0, out.tick_rate).write(out);
+        lexer::canonical_text(&self.0, out.tick_rate).write(out);
     }
 }
 

@@ -16,6 +16,7 @@ mod attribute;
 mod effect;
 mod formula;
 mod game;
+pub(crate) mod lexer;
 mod macros;
 mod meaning;
 mod script;

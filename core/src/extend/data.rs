@@ -2,11 +2,11 @@
 
 use std::fmt;
 use std::marker::PhantomData;
-use std::ops::Range;
 
 use bytemuck::Pod;
 
-use crate::{DecodeError, Decoder, Encoder, Field, RulesBuilder};
+use crate::rules::extensions::{Kind, end};
+use crate::{Field, RulesBuilder};
 
 /// What a game can keep in a [`World`](crate::World): plain bytes with named fields. Derive
 /// `bytemuck::Pod` and use [`fields!`](crate::fields).
@@ -65,42 +65,6 @@ impl RulesBuilder {
     }
 }
 
-/// What the game has registered, in order.
-#[derive(Debug, Default)]
-pub(crate) struct Layout {
-    pub(crate) actor: Vec<Kind>,
-    pub(crate) world: Vec<Kind>,
-    pub(crate) pools: Vec<(Kind, u16)>,
-}
-
-impl Layout {
-    pub(crate) fn actor_words(&self) -> usize {
-        end(&self.actor)
-    }
-
-    pub(crate) fn world_words(&self) -> usize {
-        end(&self.world)
-    }
-
-    /// The words that one actor's records take when every pool is full. Each has one of header.
-    pub(crate) fn record_words(&self) -> usize {
-        self.pools
-            .iter()
-            .map(|(kind, capacity)| (kind.words.len() + 1) * usize::from(*capacity))
-            .sum()
-    }
-}
-
-/// A registered type.
-#[derive(Debug)]
-pub(crate) struct Kind {
-    pub(crate) name: String,
-    /// Where it lies in its owner's words.
-    pub(crate) words: Range<usize>,
-    pub(crate) encode: fn(&[u64], &mut Encoder),
-    pub(crate) decode: fn(&mut [u64], &mut Decoder<'_>) -> Result<(), DecodeError>,
-}
-
 impl Kind {
     fn of<T: Data>(name: &str, start: usize) -> Self {
         Self {
@@ -116,10 +80,6 @@ fn append<T: Data>(kinds: &mut Vec<Kind>, name: &str) -> usize {
     let start = end(kinds);
     kinds.push(Kind::of::<T>(name, start));
     start
-}
-
-fn end(kinds: &[Kind]) -> usize {
-    kinds.last().map_or(0, |kind| kind.words.end)
 }
 
 /// The `T` that `words` starts with.

@@ -1,4 +1,5 @@
 use super::MAX_ARGUMENTS;
+use crate::rules::extensions::Parameter;
 use crate::rules::{Names, Report, Unknown};
 use crate::{AbilityId, AttributeId, EffectId, Num, Tag, TemplateId};
 
@@ -21,12 +22,6 @@ impl Argument {
     pub(crate) fn among(self, values: &[Num]) -> Num {
         values.get(self.0).copied().unwrap_or_default()
     }
-}
-
-#[derive(Debug)]
-pub(crate) struct Parameter {
-    pub(crate) name: String,
-    pub(crate) default: Option<Num>,
 }
 
 impl Lookup<'_> {

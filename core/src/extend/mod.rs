@@ -30,17 +30,15 @@ mod lookup;
 mod registry;
 
 pub use data::{ActorData, Data, Pool, WorldData};
-pub(crate) use data::{Kind, view, view_mut};
-pub(crate) use lookup::Parameter;
+pub(crate) use data::{view, view_mut};
 pub use lookup::{Argument, Lookup};
-pub(crate) use registry::{Extensions, Registry, TaskState};
+pub(crate) use registry::{Registry, TaskState};
 
 use crate::def::Op;
+pub(crate) use crate::formula::MAX_ARGUMENTS;
+pub(crate) use crate::rules::extensions::Kind;
 pub use crate::world::{Calculation, ExecutionCall, StepCall, Targeting};
 use crate::{ActorId, AttributeId, Context, EffectId, Num, Tag, World};
-
-/// The most arguments that content can pass to the game's code.
-pub(crate) const MAX_ARGUMENTS: usize = 16;
 
 /// What a task does next.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,14 +1,16 @@
 //! The game's code, before and after its names are looked up.
 
+use std::any::Any;
 use std::collections::BTreeMap;
 use std::fmt;
+use std::marker::PhantomData;
 
-use super::data::{self, Layout};
-use super::{
-    Calculation, Data, ExecutionCall, Hooks, Lookup, Parameter, Progress, StepCall, Targeting,
-};
+use super::{Calculation, Data, ExecutionCall, Hooks, Lookup, Progress, StepCall, Targeting, data};
 use crate::def::{Ability, Step};
-use crate::rules::{NameList, Names, Report, Unknown};
+use crate::rules::extensions::{
+    Calculators, Executions, Extensions, HookSets, Layout, Registered, Resolvers, Steps,
+};
+use crate::rules::{NameList, Names, Report};
 use crate::{AttributeId, Num, RulesBuilder};
 
 /// Where a task keeps its state.
@@ -164,14 +166,39 @@ pub(crate) struct Registry {
     pub(super) layout: Layout,
 }
 
-#[derive(Debug, Default)]
-pub(crate) struct Extensions {
-    pub(crate) calculators: Bound<Calculator>,
-    pub(crate) executions: Bound<Execution>,
-    pub(crate) steps: Bound<GameStep>,
-    pub(crate) resolvers: Bound<Resolver>,
-    hooks: Bound<(AttributeId, Box<dyn Hooks>)>,
-    pub(crate) layout: Layout,
+/// A sort of function that the game can register.
+pub(crate) trait Sort {
+    type Code: Send + Sync + 'static;
+    /// What messages call one.
+    const NOUN: &'static str;
+}
+
+macro_rules! sorts {
+    ($($sort:ty: $noun:literal, $code:ty;)*) => {$(
+        impl Sort for $sort {
+            type Code = $code;
+            const NOUN: &'static str = $noun;
+        }
+    )*};
+}
+
+sorts! {
+    Calculators: "calculator", Calculator;
+    Executions: "execution", Execution;
+    Steps: "step", GameStep;
+    Resolvers: "resolver", Resolver;
+    HookSets: "hook", (AttributeId, Box<dyn Hooks>);
+}
+
+impl<S: Sort> Registered<S> {
+    #[inline]
+    pub(crate) fn get(&self, index: u16) -> &S::Code {
+        self.code[usize::from(index)].downcast_ref().expect("`bind` stores only this sort's code")
+    }
+
+    fn iter(&self) -> impl Iterator<Item = &S::Code> {
+        (0..self.code.len() as u16).map(|index| self.get(index))
+    }
 }
 
 impl Registry {
@@ -184,24 +211,30 @@ impl Registry {
             report.error(format!("the ability `{name}` is defined by the game's code too")).path =
                 vec!["ability".into(), name.as_str().into()];
         }
+        let calculators = self.calculators.bind(names, report);
+        let executions = self.executions.bind(names, report);
+        let steps = self.steps.bind::<Steps>(names, report);
+        let resolvers = self.resolvers.bind(names, report);
+        let hook_sets = self.hooks.bind::<HookSets>(names, report);
+        let step_waits = steps.iter().map(|step| step.is_task).collect();
+        let hooked = hook_sets.iter().map(|&(attribute, _)| attribute).collect();
+        let layout = self.layout;
         Extensions {
-            calculators: self.calculators.bind("calculator", names, report),
-            executions: self.executions.bind("execution", names, report),
-            steps: self.steps.bind("step", names, report),
-            resolvers: self.resolvers.bind("resolver", names, report),
-            hooks: self.hooks.bind("hook", names, report),
-            layout: self.layout,
+            calculators,
+            executions,
+            steps,
+            resolvers,
+            hook_sets,
+            step_waits,
+            hooked,
+            layout,
         }
     }
 }
 
 impl Extensions {
-    pub(crate) fn hooks_of(&self, attribute: AttributeId) -> Option<u16> {
-        self.hooks.items.iter().position(|((id, _), _)| *id == attribute).map(|index| index as u16)
-    }
-
     pub(crate) fn hooks(&self, index: u16) -> &dyn Hooks {
-        &*self.hooks.get(index).1
+        &*self.hook_sets.get(index).1
     }
 }
 
@@ -212,44 +245,28 @@ struct Unbound<T> {
     repeated: Vec<String>,
 }
 
-impl<T> Unbound<T> {
+impl<T: Send + Sync + 'static> Unbound<T> {
     fn add(&mut self, name: &str, bind: impl FnOnce(&mut Lookup<'_>) -> T + 'static) {
         if self.binders.insert(name.to_owned(), Box::new(bind)).is_some() {
             self.repeated.push(name.to_owned());
         }
     }
 
-    fn bind(mut self, kind: &'static str, names: &Names, report: &mut Report) -> Bound<T> {
+    fn bind<S: Sort<Code = T>>(mut self, names: &Names, report: &mut Report) -> Registered<S> {
+        let noun = S::NOUN;
         for name in &self.repeated {
-            report.error(format!("the game registers the {kind} `{name}` twice"));
+            report.error(format!("the game registers the {noun} `{name}` twice"));
         }
         let order = NameList::new(self.binders.keys());
         let bind = |name| {
-            let asker = format!("{kind} `{name}`");
+            let asker = format!("{noun} `{name}`");
             let mut lookup = Lookup { names, report, asker, parameters: Vec::new() };
-            Some((self.binders.remove(name)?(&mut lookup), lookup.parameters))
+            let code: Box<dyn Any + Send + Sync> =
+                Box::new(self.binders.remove(name)?(&mut lookup));
+            Some((code, lookup.parameters))
         };
-        Bound { kind, items: order.iter().filter_map(bind).collect(), names: order }
-    }
-}
-
-pub(crate) struct Bound<T> {
-    kind: &'static str,
-    names: NameList,
-    items: Vec<(T, Vec<Parameter>)>,
-}
-
-impl<T> Bound<T> {
-    pub(crate) fn find(&self, name: &str) -> Result<(u16, &[Parameter]), Unknown> {
-        let index = self.names.find(self.kind, name).map_err(|mut unknown| {
-            unknown.message += "; the game's code must register it";
-            unknown
-        })?;
-        Ok((index, &self.items[usize::from(index)].1))
-    }
-
-    pub(crate) fn get(&self, index: u16) -> &T {
-        &self.items[usize::from(index)].0
+        let (code, parameters) = order.iter().filter_map(bind).unzip();
+        Registered { noun, names: order, parameters, code, sort: PhantomData }
     }
 }
 
@@ -259,20 +276,8 @@ impl<T> Default for Unbound<T> {
     }
 }
 
-impl<T> Default for Bound<T> {
-    fn default() -> Self {
-        Self { kind: "", names: NameList::default(), items: Vec::new() }
-    }
-}
-
 impl<T> fmt::Debug for Unbound<T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.binders.keys().fmt(f)
-    }
-}
-
-impl<T> fmt::Debug for Bound<T> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.names.fmt(f)
     }
 }

@@ -3,10 +3,9 @@
 use std::ops::Range;
 
 use super::parser::{Parser, Place};
-use super::{Binary, CallerUse, Expr, FormulaError, Need, Read, Unary};
+use super::{Binary, CallerUse, Expr, FormulaError, MAX_ARGUMENTS, Need, Read, Unary};
 use crate::AttributeId;
-use crate::extend::MAX_ARGUMENTS;
-use crate::rules::{Names, Unknown};
+use crate::names::{Names, Unknown};
 
 const FUNCTIONS: [&str; 25] = [
     "abs",

@@ -1,47 +1,19 @@
 //! The small language of magnitudes and conditions. `world::eval` runs it.
 
 mod functions;
-mod lexer;
 mod parser;
 
 use std::ops::Range;
 
-pub(crate) use lexer::canonical_text;
 pub(crate) use parser::{Place, Vocabulary, is_reserved, parse};
 
 use crate::def::Side;
-use crate::{AbilityId, AttributeId, EffectId, Num, Tag};
+use crate::{AbilityId, AttributeId, EffectId, FormulaError, Num, Tag};
 
-/// A formula that cannot be compiled.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{message}")]
-#[non_exhaustive]
-pub struct FormulaError {
-    /// What is wrong.
-    pub message: String,
-    /// The bytes of the formula that it is about.
-    pub span: Range<usize>,
-    /// The known name that is closest to a misspelt one.
-    pub nearest: Option<String>,
-}
-
-impl FormulaError {
-    fn new(message: impl Into<String>, span: Range<usize>) -> Self {
-        Self { message: message.into(), span, nearest: None }
-    }
-}
-
-/// The settled value of a plain number or a time.
-pub(crate) fn constant(text: &str, tick_rate: u32) -> Result<Num, FormulaError> {
-    use lexer::Token::{End, Number, Symbol};
-    match lexer::tokens(text, tick_rate)?[..] {
-        [(Number(value), _), (End, _)] | [(Symbol("+"), _), (Number(value), _), (End, _)] => {
-            Ok(value.settle())
-        }
-        [(Symbol("-"), _), (Number(value), _), (End, _)] => Ok(-value.settle()),
-        _ => Err(FormulaError::new("expected a number, or a time such as `2s`", 0..text.len())),
-    }
-}
+/// The most arguments that content can pass to the game's code.
+pub(crate) const MAX_ARGUMENTS: usize = 16;
+/// The most different snapshots that an effect's formulas can take.
+pub(crate) const MAX_CAPTURES: usize = 16;
 
 /// A computed time as whole ticks, at least one.
 #[inline]
@@ -162,6 +134,25 @@ pub(crate) enum Read {
     Stacks(EffectId),
     Remaining(EffectId),
     Active(AbilityId),
+}
+
+/// One of an attribute's two values. A base depends on its bounds; a current value on its base and
+/// on what its held modifiers read.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Part {
+    Base,
+    Current,
+}
+
+impl Part {
+    /// The value that a read depends on, unless it reads tags or stacks.
+    pub(crate) fn read_by(read: Read) -> Option<(AttributeId, Self)> {
+        match read {
+            Read::Base(attribute) => Some((attribute, Self::Base)),
+            Read::Current(attribute) | Read::Bonus(attribute) => Some((attribute, Self::Current)),
+            _ => None,
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug)]

@@ -2,11 +2,13 @@
 
 use std::ops::Range;
 
-use super::lexer::{Spanned, Token, tokens};
-use super::{Binary, CallerUse, Compiled, Expr, FormulaError, HitPart, LiveRead, Read, Unary, Who};
+use super::{
+    Binary, CallerUse, Compiled, Expr, FormulaError, HitPart, LiveRead, MAX_CAPTURES, Read, Unary,
+    Who,
+};
 use crate::def::Side;
-use crate::rules::{Names, Unknown};
-use crate::spec::MAX_CAPTURES;
+use crate::def::lexer::{Spanned, Token, tokens};
+use crate::names::{Names, Unknown};
 
 const MAX_NESTING: u32 = 64;
 

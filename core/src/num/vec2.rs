@@ -16,8 +16,6 @@ pub struct Vec2 {
     pub y: Num,
 }
 
-crate::fields!(Vec2 { x, y });
-
 impl Vec2 {
     /// The origin.
     pub const ZERO: Self = Self { x: Num::ZERO, y: Num::ZERO };

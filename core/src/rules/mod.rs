@@ -1,27 +1,25 @@
 //! Compiled content: immutable, and shared by every match.
 
-mod builder;
-mod compile;
-mod names;
+pub(crate) mod compile;
+pub(crate) mod extensions;
 mod problem;
 pub(crate) mod script;
 pub(crate) mod tables;
 
 use std::sync::Arc;
 
-pub use builder::RulesBuilder;
-pub(crate) use names::{NameList, Names, Unknown, caseless_order};
 pub(crate) use problem::Report;
-pub use problem::{Problem, Problems, Segment, Severity, nearest};
+pub use problem::{Problem, Problems, Segment, Severity};
 pub(crate) use tables::Tables;
 
 use crate::formula::{self, Compiled, Place, Vocabulary};
+pub(crate) use crate::names::{NameList, Names, Unknown};
 use crate::{
     AbilityId, AttributeId, Behaviour, Digest, EffectId, FormulaError, Num, Tag, TagQuery, Tags,
     TemplateId, def,
 };
 
-/// Checked and compiled definitions, from a [`RulesBuilder`]. Cloning shares them.
+/// Checked and compiled definitions, from a [`RulesBuilder`](crate::RulesBuilder). Cloning shares them.
 ///
 /// An id from other rules is harmless: it has an empty name and finds nothing.
 #[derive(Clone, Debug)]

@@ -3,8 +3,6 @@
 use std::fmt;
 use std::ops::{Deref, Range};
 
-use crate::BuildError;
-
 /// An error or a warning about a definition.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -120,34 +118,6 @@ impl fmt::Display for Problems {
 }
 
 impl std::error::Error for Problems {}
-
-impl From<Problems> for BuildError {
-    fn from(problems: Problems) -> Self {
-        match problems.iter().any(|problem| problem.past_limit) {
-            true => Self::past_limit(problems.to_string()),
-            false => Self::new(problems.to_string()),
-        }
-    }
-}
-
-/// The candidate that `name` is most likely a misspelling of, if any is close.
-pub fn nearest<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
-    // Both bounds keep a hostile content set from making this slow.
-    const MAX_LENGTH: usize = 64;
-    const MAX_COMPARED: usize = 1024;
-    if name.len() > MAX_LENGTH {
-        return None;
-    }
-    let (name, tolerance) = (name.to_lowercase(), name.len() / 3 + 1);
-    candidates
-        .into_iter()
-        .filter(|candidate| candidate.len().abs_diff(name.len()) <= tolerance)
-        .take(MAX_COMPARED)
-        .map(|candidate| (strsim::osa_distance(&name, &candidate.to_lowercase()), candidate))
-        .filter(|&(distance, _)| distance <= tolerance && distance < name.len())
-        .min()
-        .map(|(_, candidate)| candidate)
-}
 
 /// Collects problems while a compiler walks definitions.
 #[derive(Debug, Default)]

@@ -1,12 +1,20 @@
 //! Definitions as the engine reads them: resolved, checked and indexed.
 
+use super::extensions::Extensions;
 use super::{Names, Problem, script::Instruction};
 use crate::def::{self, Multiply, OnEffectEnd, OnUninhibit, Op, Side};
-use crate::extend::Extensions;
 use crate::formula::{CallerUse, Compiled, Read};
 use crate::tag::TagRange;
 use crate::{AbilityId, AttributeId, Digest, EffectId, Num, Tag, TagQuery, TemplateId};
 
+/// The most bytes of state, in memory or encoded.
+pub const MAX_STATE_BYTES: usize = 64 << 20;
+/// The most players in a match.
+pub(crate) const MAX_PLAYERS: u8 = 32;
+/// The most caller values of one spec.
+pub(crate) const MAX_CALLER_VALUES: usize = 7;
+/// The most tags of each kind that a spec adds to its effect's own.
+pub(crate) const MAX_EXTRA_TAGS: usize = 7;
 /// The most cues of one effect.
 pub(crate) const MAX_EFFECT_CUES: usize = 8;
 /// The most temporary values and locals of one calculation.

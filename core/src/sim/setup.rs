@@ -10,7 +10,7 @@ pub struct Player(u8);
 
 impl Player {
     /// The most players in a match.
-    pub const MAX_COUNT: u8 = 32;
+    pub const MAX_COUNT: u8 = crate::rules::tables::MAX_PLAYERS;
 
     /// The player whose input is `inputs[index]`.
     pub const fn from_index(index: u8) -> Self {
@@ -167,5 +167,14 @@ impl BuildError {
     /// Whether it was made by [`past_limit`](Self::past_limit).
     pub fn is_past_limit(&self) -> bool {
         self.past_limit
+    }
+}
+
+impl From<crate::Problems> for BuildError {
+    fn from(problems: crate::Problems) -> Self {
+        match problems.iter().any(|problem| problem.past_limit) {
+            true => Self::past_limit(problems.to_string()),
+            false => Self::new(problems.to_string()),
+        }
     }
 }

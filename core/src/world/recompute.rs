@@ -4,29 +4,11 @@ use super::World;
 use super::eval::Tally;
 use super::meter::MAX_DEPTH;
 use super::reaction::Cause;
+pub(crate) use crate::formula::Part;
 use crate::formula::{Read, Who};
 use crate::rules::Tables;
 use crate::rules::tables::{Bound, Followed};
 use crate::{ActorId, AttributeId, Event, Fault, Num};
-
-/// One of an attribute's two values. A base depends on its bounds; a current value on its base and
-/// on what its held modifiers read.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Part {
-    Base,
-    Current,
-}
-
-impl Part {
-    /// The value that a read depends on, unless it reads tags or stacks.
-    pub(crate) fn read_by(read: Read) -> Option<(AttributeId, Self)> {
-        match read {
-            Read::Base(attribute) => Some((attribute, Self::Base)),
-            Read::Current(attribute) | Read::Bonus(attribute) => Some((attribute, Self::Current)),
-            _ => None,
-        }
-    }
-}
 
 #[derive(Clone, Copy, Debug)]
 struct Node {

@@ -1,6 +1,7 @@
 //! Numbers, tags, the canonical encoding and the rules id.
 
 mod codec;
+mod layers;
 mod num;
 mod rng;
 mod rules_id;

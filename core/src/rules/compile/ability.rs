@@ -4,9 +4,10 @@ use super::Compiler;
 use super::script::Assembler;
 use crate::def::{self, Commit, Formula, Instancing};
 use crate::formula::{Compiled, Need, Place};
-use crate::rules::tables::{Ability, Effect, MAX_VARIABLES, TagTrigger};
-use crate::values::ExtraTags;
-use crate::{EffectId, Num, Tag, Values};
+use crate::rules::tables::{
+    Ability, Effect, MAX_CALLER_VALUES, MAX_EXTRA_TAGS, MAX_VARIABLES, TagTrigger,
+};
+use crate::{EffectId, Num, Tag};
 
 impl Compiler<'_> {
     pub(super) fn ability(&mut self, from: &def::Ability, effects: &[Effect]) -> Ability {
@@ -54,7 +55,7 @@ impl Compiler<'_> {
         &mut self,
         set: &BTreeMap<String, Formula>,
     ) -> Vec<(Tag, Compiled)> {
-        self.entries("set", set, Values::CAPACITY, |c, name, value| {
+        self.entries("set", set, MAX_CALLER_VALUES, |c, name, value| {
             (c.resolve_key(c.names.tag(name)), c.formula(value, Place::Ability))
         })
     }
@@ -92,7 +93,7 @@ impl Compiler<'_> {
     fn cost_and_cooldown(&mut self, from: &def::Ability, effects: &[Effect], into: &mut Ability) {
         into.cooldown_tags = self.tags("cooldown_tags", &from.cooldown_tags);
         self.at("cooldown_tags", |c| {
-            c.report.limit("tags", into.cooldown_tags.len(), ExtraTags::CAPACITY)
+            c.report.limit("tags", into.cooldown_tags.len(), MAX_EXTRA_TAGS)
         });
         let tags_alone = from.cooldown.is_none() && !from.cooldown_tags.is_empty();
         self.forbid(&[("cooldown_tags", tags_alone)], "needs a `cooldown`");
@@ -138,12 +139,12 @@ impl Compiler<'_> {
         let from_row = row.iter().map(|&(tag, _)| tag).filter(|&tag| effect.may_read(tag));
         let given: std::collections::BTreeSet<_> =
             from_row.chain(set.iter().map(|&(tag, _)| tag)).collect();
-        self.report.limit("caller values for one effect", given.len(), Values::CAPACITY);
+        self.report.limit("caller values for one effect", given.len(), MAX_CALLER_VALUES);
         let unset = effect
             .callers
             .iter()
             .filter(|used| used.need != Need::Optional && !given.contains(&used.tag));
-        for used in unset.take(Values::CAPACITY) {
+        for used in unset.take(MAX_CALLER_VALUES) {
             let (name, tag) = (self.names.effects.name(id.index()), self.names.tags.name(used.tag));
             let remedy = format!(
                 "the caller value `{tag}`, which nothing sets here; add it to `set`, or give it a default"

@@ -3,8 +3,7 @@
 use std::collections::BTreeMap;
 
 use crate::def::{Capacity, Definitions};
-use crate::extend::Registry;
-use crate::rules::names::Row;
+use crate::names::Row;
 use crate::rules::{NameList, Names, Report, Segment};
 use crate::{Behaviour, Num, Tags};
 
@@ -17,7 +16,7 @@ const MAX_NAME_BYTES: usize = 256;
 pub(super) fn names(
     from: &Definitions,
     behaviour: Behaviour,
-    registry: &Registry,
+    calculators: NameList,
     report: &mut Report,
 ) -> Option<Names> {
     let attributes: Vec<_> = from.attributes.values().flat_map(BTreeMap::keys).collect();
@@ -62,7 +61,7 @@ pub(super) fn names(
             .map(|name| row(&from.row[name], at(report, ["row", name])))
             .collect(),
         row_names,
-        calculators: registry.calculator_names(),
+        calculators,
     };
     report.path.clear();
     Some(names)

@@ -5,10 +5,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::declare::at;
 use crate::AttributeId;
 use crate::def::Definitions;
-use crate::formula::{LiveRead, Read, Who};
+use crate::formula::{LiveRead, Part, Read, Who};
 use crate::rules::tables::{Effect, Modifier, Tables};
 use crate::rules::{Report, Segment};
-use crate::world::Part;
 
 type Node = (AttributeId, Part);
 /// The second node is computed from the first.

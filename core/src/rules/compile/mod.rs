@@ -13,10 +13,10 @@ mod traps;
 
 use std::collections::BTreeMap;
 
-use super::tables::{Curve, Tables};
+use super::extensions::{Extensions, Parameter};
+use super::tables::{Curve, MAX_PLAYERS, Tables};
 use super::{NameList, Names, Problems, Report, Segment, Unknown};
 use crate::def::{self, Definitions, Formula, Interpolation, Side};
-use crate::extend::{Extensions, Parameter, Registry};
 use crate::formula::{self, CallerUse, Compiled, Place, Read, Vocabulary};
 use crate::tag::TagRange;
 use crate::{AttributeId, Behaviour, EffectId, Num, Tag, TagQuery};
@@ -26,15 +26,25 @@ const MAX_NESTING: usize = 64;
 /// The most items in any one list of a definition.
 const MAX_LIST: usize = 256;
 
-pub(super) fn tables(
+/// What the compiler needs from the layers above it.
+pub(crate) struct Host<B: FnOnce(&Names, &mut Report) -> Extensions> {
+    /// The names of the game's calculators.
+    pub(crate) calculators: NameList,
+    /// Lets the game's code look up the names that it needs.
+    pub(crate) bind: B,
+    /// The bytes of state that a world of some rules can reach.
+    pub(crate) state_bytes: fn(&Tables) -> u64,
+}
+
+pub(crate) fn tables(
     definitions: &Definitions,
     behaviour: Behaviour,
-    registry: Registry,
+    host: Host<impl FnOnce(&Names, &mut Report) -> Extensions>,
 ) -> Result<Tables, Problems> {
     let mut report = Report::default();
     let mut tables = Tables::default();
-    if let Some(names) = declare::names(definitions, behaviour, &registry, &mut report) {
-        let extensions = registry.bind(&names, &mut report);
+    if let Some(names) = declare::names(definitions, behaviour, host.calculators, &mut report) {
+        let extensions = (host.bind)(&names, &mut report);
         Compiler::new(&names, &extensions, &mut report).everything(definitions, &mut tables);
         (tables.names, tables.extensions) = (names, extensions);
     }
@@ -45,6 +55,7 @@ pub(super) fn tables(
     }
     // What follows relies on every id being real.
     if !report.has_errors() {
+        traps::state_size((host.state_bytes)(&tables), &mut report);
         traps::check(definitions, &tables, &mut report);
     }
     tables.warnings = report.finish()?;
@@ -94,9 +105,7 @@ impl<'a> Compiler<'a> {
         into.capacity = game.capacity.clone();
         into.players =
             self.each("players", &game.players, |c, name| c.resolve(c.names.template(name)));
-        self.at("players", |c| {
-            c.report.limit("players", game.players.len(), crate::Player::MAX_COUNT.into())
-        });
+        self.at("players", |c| c.report.limit("players", game.players.len(), MAX_PLAYERS.into()));
         into.final_only = self
             .each("final_only", &game.final_only, |c, name| c.names.tags.family(c.cue_tag(name)));
     }

@@ -3,9 +3,9 @@
 use super::{Compiler, attribute};
 use crate::Num;
 use crate::def::{self, Formula, Step, Whom};
-use crate::extend::{MAX_ARGUMENTS, Parameter};
-use crate::formula::{Compiled, Place};
+use crate::formula::{Compiled, MAX_ARGUMENTS, Place};
 use crate::rules::Unknown;
+use crate::rules::extensions::Parameter;
 use crate::rules::script::{
     Action, Address, Instruction, MAX_COUNTERS, Removal, Resolver, Wait, Watched,
 };
@@ -155,7 +155,7 @@ impl<'a> Assembler<'a> {
         let steps = &c.extensions.steps;
         let Some((index, parameters)) = c.at("call", |c| c.known(steps.find(name))) else { return };
         let arguments = arguments(c, parameters, step);
-        if steps.get(index).is_task {
+        if c.extensions.step_waits[usize::from(index)] {
             self.wait(c, "call", Wait::Task { task: index, arguments });
         } else {
             self.emit(Instruction::Act(Action::Call { step: index, arguments }));

@@ -9,8 +9,8 @@ use crate::rules::tables::{Effect, MAX_COST_ATTRIBUTES, Modifier, Scaling, Table
 use crate::rules::{Report, Segment};
 use crate::{MAX_STATE_BYTES, Num};
 
-pub(super) fn check(definitions: &Definitions, tables: &Tables, report: &mut Report) {
-    let bytes = crate::world::reserved_bytes(tables);
+/// Refuses capacities under which a world can reach too many `bytes`.
+pub(super) fn state_size(bytes: u64, report: &mut Report) {
     if bytes > MAX_STATE_BYTES as u64 {
         let message = format!(
             "these capacities need {} MiB of state, which is past the limit of 64 MiB; \
@@ -19,6 +19,9 @@ pub(super) fn check(definitions: &Definitions, tables: &Tables, report: &mut Rep
         );
         at(report, ["game", "capacity"]).error(message).past_limit = true;
     }
+}
+
+pub(super) fn check(definitions: &Definitions, tables: &Tables, report: &mut Report) {
     for (effect, name) in tables.effects.iter().zip(tables.names.effects.iter()) {
         for modifier in
             effect.held.iter().filter(|held| tables.attributes[held.attribute.index()].is_meta())

@@ -1,9 +1,11 @@
+//! Where the layers meet: definitions and the game's code go in, and rules come out.
+
 use std::sync::Arc;
 
-use super::{Problems, Rules, compile};
 use crate::def::{Definitions, Fingerprint, Meaning};
 use crate::extend::Registry;
-use crate::{Behaviour, Digest};
+use crate::rules::compile::{self, Host};
+use crate::{Behaviour, Digest, Problems, Rules};
 
 /// Gathers definitions and the game's own code, and compiles them into [`Rules`].
 ///
@@ -66,7 +68,12 @@ impl RulesBuilder {
     /// Resolves every name, checks every definition and compiles them, or reports every problem.
     pub fn build(mut self) -> Result<Rules, Problems> {
         let behaviour = self.plays_under();
-        let mut tables = compile::tables(&self.definitions, behaviour, self.registry)?;
+        let host = Host {
+            calculators: self.registry.calculator_names(),
+            bind: |names: &_, report: &mut _| self.registry.bind(names, report),
+            state_bytes: crate::world::reserved_bytes,
+        };
+        let mut tables = compile::tables(&self.definitions, behaviour, host)?;
 
         // The id has the version that is played, however that was chosen.
         self.definitions.game.behaviour = None;

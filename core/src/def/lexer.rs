@@ -2,7 +2,6 @@
 
 use std::ops::Range;
 
-use super::FormulaError;
 use crate::Num;
 
 const SYMBOLS: [&str; 13] = ["<=", ">=", "==", "!=", "<", ">", "+", "-", "*", "/", "(", ")", ","];
@@ -10,7 +9,7 @@ const SYMBOLS: [&str; 13] = ["<=", ">=", "==", "!=", "<", ">", "+", "-", "*", "/
 const MAX_LENGTH: usize = 4096;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Token<'a> {
+pub(crate) enum Token<'a> {
     /// A number, or a time in ticks.
     Number(Num),
     /// Words joined by dots, or any text between single quotes.
@@ -19,10 +18,41 @@ pub(super) enum Token<'a> {
     End,
 }
 
-pub(super) type Spanned<'a> = (Token<'a>, Range<usize>);
+pub(crate) type Spanned<'a> = (Token<'a>, Range<usize>);
+
+/// A formula that cannot be compiled.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{message}")]
+#[non_exhaustive]
+pub struct FormulaError {
+    /// What is wrong.
+    pub message: String,
+    /// The bytes of the formula that it is about.
+    pub span: Range<usize>,
+    /// The known name that is closest to a misspelt one.
+    pub nearest: Option<String>,
+}
+
+impl FormulaError {
+    pub(crate) fn new(message: impl Into<String>, span: Range<usize>) -> Self {
+        Self { message: message.into(), span, nearest: None }
+    }
+}
+
+/// The settled value of a plain number or a time.
+pub(super) fn constant(text: &str, tick_rate: u32) -> Result<Num, FormulaError> {
+    use Token::{End, Number, Symbol};
+    match tokens(text, tick_rate)?[..] {
+        [(Number(value), _), (End, _)] | [(Symbol("+"), _), (Number(value), _), (End, _)] => {
+            Ok(value.settle())
+        }
+        [(Symbol("-"), _), (Number(value), _), (End, _)] => Ok(-value.settle()),
+        _ => Err(FormulaError::new("expected a number, or a time such as `2s`", 0..text.len())),
+    }
+}
 
 /// The tokens of `text`; the last is always `End`.
-pub(super) fn tokens(text: &str, tick_rate: u32) -> Result<Vec<Spanned<'_>>, FormulaError> {
+pub(crate) fn tokens(text: &str, tick_rate: u32) -> Result<Vec<Spanned<'_>>, FormulaError> {
     if text.len() > MAX_LENGTH {
         let message = format!("this formula is past the limit of {MAX_LENGTH} bytes");
         return Err(FormulaError::new(message, 0..0));

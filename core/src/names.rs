@@ -1,16 +1,11 @@
 //! Names to ids. Ids follow sorted names, so the order of declaration leaves no trace.
 
-use std::cmp::Ordering;
 use std::ops::Range;
 
-use super::nearest;
+use crate::spelling::{caseless_order, nearest};
 use crate::{
     AbilityId, AttributeId, Behaviour, EffectId, FormulaError, Num, Tag, Tags, TemplateId,
 };
-
-pub(crate) fn caseless_order(a: &str, b: &str) -> Ordering {
-    a.bytes().map(|b| b.to_ascii_lowercase()).cmp(b.bytes().map(|b| b.to_ascii_lowercase()))
-}
 
 /// A name that nothing declares.
 #[derive(Debug)]
