@@ -42,7 +42,7 @@ mod watch;
 
 pub use case::Case;
 pub use check::{Check, UnknownCheck};
-pub use content::random_content;
+pub use content::{random_content, random_fighter_content};
 pub use error::Error;
 pub use failure::{Failure, Saved};
 pub use fuzzer::Fuzzer;

@@ -2,6 +2,7 @@
 
 mod ability;
 mod effect;
+mod fighter;
 mod formula;
 mod pen;
 
@@ -9,6 +10,7 @@ use std::fmt::Write;
 
 use hitstop_core::Content;
 
+pub use fighter::random_fighter_content;
 use pen::{Pen, Table, list, quote};
 
 /// Each may be bounded by, or follow in a held modifier, only those before it, so that no
