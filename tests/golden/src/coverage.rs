@@ -34,6 +34,31 @@ fn the_generator_uses_every_key_keyword_and_function() {
 }
 
 #[test]
+#[cfg(feature = "fuzz")]
+fn the_fighter_generator_uses_every_key_and_keyword_of_the_kit() {
+    use hitstop::fighter::Fighter;
+    use hitstop::{Behaviour, Simulation};
+
+    let schema = schema::<Fighter>();
+    let content = |seed| hitstop::fuzz::random_fighter_content(seed, Behaviour::LATEST);
+    let sets: Vec<_> = (0..20).map(content).collect();
+    for set in &sets {
+        Fighter::load(set).unwrap_or_else(|error| panic!("{error}"));
+    }
+    let walk = Walk::over(&schema, &sets.iter().filter_map(game_file).collect::<Vec<_>>());
+    // The ability system's own tables are the arena generator's to cover.
+    let shared = hitstop::content::schema::<Arena>();
+    let is_the_kit_s = |key: &&String| {
+        key.split_once('.')
+            .is_some_and(|(table, _)| table != "file" && shared["definitions"].get(table).is_none())
+    };
+    assert!(walk.used.iter().filter(is_the_kit_s).count() > 100, "the walk lost its way");
+    let unused = walk.offered.difference(&walk.used).filter(is_the_kit_s);
+    let unused: Vec<_> = unused.filter(|key| !EXEMPT.contains(&key.as_str())).collect();
+    assert!(unused.is_empty(), "teach `random_fighter_content` {unused:?}");
+}
+
+#[test]
 fn the_recorded_content_uses_every_released_key_keyword_and_function() {
     let (schema, texts) = (schema::<Arena>(), recorded_texts());
     let used = Walk::over(&schema, &texts).used;

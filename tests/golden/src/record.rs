@@ -1,4 +1,6 @@
 //! Which matches are golden, and recording them.
+//!
+//! `charges` and `generated-fighter-N` are not listed: they are copies of what `release.rs` records.
 
 use std::fs;
 use std::path::Path;
@@ -7,22 +9,22 @@ use hitstop::content::arena::Arena;
 use hitstop::fighter::Fighter;
 use hitstop::fighter::input::{self, DOWN, LEFT, RIGHT, UP};
 use hitstop::fuzz::random_content;
-use hitstop::replay::{Ending, Recording};
-use hitstop::{Content, Input, Player, Rng, Setup, Simulation, SimulationExt};
+use hitstop::{Content, Setup, Simulation};
 
 use crate::dungeon::Dungeon;
+use crate::play::{Plan, play};
 use crate::skirmish::Skirmish;
 use crate::starve::starved;
-use crate::summary::saved_position;
 use crate::{Result, path};
 
 /// Between them, these use every key and function. A test holds the recorded files to that.
 const GENERATED_SEEDS: [u64; 9] = [0, 1, 2, 3, 4, 5, 14, 18, 29];
 const STARVED_SEEDS: [u64; 4] = [0, 1, 14, 29];
 
+const CONTENT: &str = "content/behaviour-1";
 const TEN_PRESSES: &[u64] = &[1, 0, 1, 0, 1, 0, 1, 0, 1, 0, 1, 0, 1, 0, 1, 0, 1, 0, 1];
 
-/// Content in `content/` for the arena, and what player 1 holds on the first frames. Bits 32 to 39
+/// Content in [`CONTENT`] for the arena, and what player 1 holds on the first frames. Bits 32 to 39
 /// name the target's seat.
 const ARENA_OPENINGS: &[(&str, &[u64])] = &[
     ("free-cost", &[1]),
@@ -43,7 +45,7 @@ const ARENA_OPENINGS: &[(&str, &[u64])] = &[
     ("value-before-max", &[1]),
 ];
 
-/// Content in `content/` for the fighter, the distance at the start, and what each player does first.
+/// Content in [`CONTENT`] for the fighter, the distance at the start, and what each player does first.
 const FIGHTER_OPENINGS: &[(&str, u32, [&str; 2])] = &[
     ("ability-input", 0, ["5L 5*3 5H*20 5*3", "5"]),
     ("assist-in-corner", 0, ["4*300 5H 5*40", "6*300"]),
@@ -77,28 +79,6 @@ struct Goldens<'a> {
     folder: &'a Path,
 }
 
-/// How a match is played.
-struct Plan {
-    content: Content,
-    setup: Setup,
-    /// Each player's first inputs. Whoever runs out before the others holds nothing.
-    opening: Vec<Vec<u64>>,
-    /// The most frames after the opening.
-    frames: u32,
-    /// Of each `.1` frames after the opening, the last `.0` are random bits in place of bots.
-    mashing: (u32, u32),
-}
-
-impl Plan {
-    fn new(content: Content, setup: Setup, frames: u32) -> Self {
-        Self { content, setup, opening: Vec::new(), frames, mashing: (30, 300) }
-    }
-
-    fn busy(self) -> Self {
-        Self { mashing: (20, 40), ..self }
-    }
-}
-
 impl Goldens<'_> {
     fn whole_games(&self) -> Result<()> {
         for (picks, seed) in [["briar", "ember"], ["ember", "briar"]].into_iter().zip(1..) {
@@ -115,7 +95,7 @@ impl Goldens<'_> {
     }
 
     fn guards(&self) -> Result<()> {
-        let text = fs::read_to_string(path("content/guards.toml"))?;
+        let text = fs::read_to_string(path(CONTENT).join("guards.toml"))?;
         for opposites in ["last_wins", "up_wins"] {
             let text = text.replace("last_wins", opposites);
             let content = Content::new().with_file("guards.toml", text);
@@ -158,19 +138,16 @@ impl Goldens<'_> {
 
     /// Writes a replay and its saved state, unless they are there.
     fn keep<G: Simulation>(&self, name: &str, plan: &Plan) -> Result<()> {
-        let path = self.folder.join(format!("{name}.hsr"));
-        if !path.exists() {
-            let [replay, state] = play::<G>(plan).map_err(|error| format!("{name}: {error}"))?;
-            fs::write(path.with_extension("state"), state)?;
-            fs::write(path, replay)?;
+        if !self.folder.join(format!("{name}.hsr")).exists() {
+            play::<G>(plan, self.folder, name).map_err(|error| format!("{name}: {error}"))?;
         }
         Ok(())
     }
 }
 
-/// The folder or the TOML file of this name in `content/`.
+/// The folder or the TOML file of this name in [`CONTENT`].
 fn authored(name: &str) -> Result<Content> {
-    let folder = path("content").join(name);
+    let folder = path(CONTENT).join(name);
     Ok(hitstop::content::read(if folder.is_dir() {
         folder
     } else {
@@ -185,35 +162,4 @@ fn both_inputs(content: &Content, [left, right]: [&str; 2]) -> Result<Vec<Vec<u6
         kit.inputs(left)?.into_iter().map(u64::from).collect(),
         kit.inputs(right)?.into_iter().map(input::mirror).map(u64::from).collect(),
     ])
-}
-
-/// A replay, and its saved state.
-fn play<G: Simulation>(plan: &Plan) -> Result<[Vec<u8>; 2]> {
-    let Plan { content, setup, opening, frames, mashing: (mashed, cycle) } = plan;
-    let rules = G::load(content)?;
-    let mut game = G::new(&rules, setup)?;
-    let players = Player::all(G::players(&rules));
-    let mut bots: Vec<_> = players.map(|player| game.bot(player, setup.seed)).collect();
-    let mut recorder = Recording::new(content, setup).start(Vec::new(), &rules, &game);
-    let (mut rng, mut states) = (Rng::new(setup.seed), vec![game.state_bytes()]);
-    let scripted = opening.iter().map(Vec::len).max().unwrap_or(0) as u32;
-    while recorder.frames() < scripted + frames && game.outcome().is_none() {
-        let frame = recorder.frames();
-        let inputs: Vec<_> = (bots.iter_mut().enumerate())
-            .map(|(slot, bot)| match bot {
-                _ if frame < scripted => {
-                    let held = opening.get(slot).and_then(|inputs| inputs.get(frame as usize));
-                    G::Input::from_bits(held.copied().unwrap_or(0))
-                }
-                Some(bot) if (frame - scripted) % cycle < cycle - mashed => bot.input(&game),
-                _ => G::Input::from_bits(rng.next_u64() & rng.next_u64()),
-            })
-            .collect();
-        game.step(&inputs);
-        recorder.record(&inputs, &game);
-        states.push(game.state_bytes());
-    }
-    let state = states.swap_remove(saved_position(recorder.frames()) as usize);
-    let ending = if game.outcome().is_some() { Ending::Result } else { Ending::Stopped };
-    Ok([recorder.finish(ending)?, state])
 }

@@ -5,9 +5,10 @@ use std::error::Error;
 use hitstop::content::arena::Arena;
 use hitstop::fighter::Fighter;
 use hitstop::replay::{Replay, verify};
-use hitstop::{Digest, Simulation, SimulationExt};
+use hitstop::{Simulation, SimulationExt};
 
 use crate::dungeon::Dungeon;
+use crate::entry::{entry, saved_position};
 use crate::skirmish::Skirmish;
 
 /// The saved state's continuation rolls back on one frame in this many.
@@ -25,12 +26,7 @@ pub(crate) fn summary(replay: &[u8], state: &[u8]) -> String {
             _ => play::<Arena>(replay, &read, state),
         }
     });
-    summary.unwrap_or_else(|error| format!("FAILED: {error}"))
-}
-
-/// How many of a replay's frames have been played in its saved state.
-pub(crate) fn saved_position(frames: u32) -> u32 {
-    frames / 2
+    summary.unwrap_or_else(|error| format!("FAILED: {error}\n  no work"))
 }
 
 fn play<G: Simulation>(
@@ -51,21 +47,12 @@ fn play<G: Simulation>(
     if resumed != hash {
         return Err(format!("the saved state plays on to {resumed}, not to {hash}").into());
     }
-    let result = report.result.map_or("no result".to_owned(), |result| result.to_string());
-    Ok(format!("{} frames, {result}, {hash}\n  {}", report.frames, work(start()?, replay)))
-}
-
-/// The sum of the frames' work, and a hash of each frame's, in which two changes cannot cancel.
-///
-/// A fuel charge reaches the state only on a tick that runs dry, but it always reaches this.
-fn work<G: Simulation>(mut game: G, replay: &Replay) -> String {
-    let step = |frame| {
+    let mut game = start()?;
+    let work = (0..replay.frames()).map(|frame| {
         game.step(&replay.inputs(frame).collect::<Vec<_>>());
         game.work()
-    };
-    let each: Vec<u64> = (0..replay.frames()).map(step).collect();
-    let bytes: Vec<u8> = each.iter().flat_map(|work| work.to_le_bytes()).collect();
-    format!("work {}, {:.16}", each.iter().sum::<u64>(), Digest::of(&bytes).to_string())
+    });
+    Ok(entry(report.result, hash, &work.collect::<Vec<_>>()))
 }
 
 /// Plays from the saved state to the end, with a wrong prediction now and then.

@@ -4,6 +4,7 @@
 
 #[path = "../../../examples/dungeon/game.rs"]
 mod dungeon;
+mod entry;
 mod skirmish;
 mod summary;
 
