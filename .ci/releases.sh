@@ -7,7 +7,7 @@ releases=(
 
 target=$(realpath -m "${CARGO_TARGET_DIR:-target}")
 
-# Unpacks a release into `source`, inside a workspace of its own, and prints that workspace's path.
+# Given a commit and a name, makes an empty workspace with the release in `source`, and prints its path.
 #
 # Cargo names a build after its crate's path from the workspace's root. Were `source` the root, the
 # release's crates would pass for today's in the target folder that they share.
@@ -29,10 +29,10 @@ workspace_tables() {
   awk '/^\[/ { wanted = /^\[profile\./ } wanted' Cargo.toml
 }
 
-# Writes a workspace around the release itself, whose one program is `tests/golden/src/release.rs`.
+# Like `unpack`, with a manifest whose one program is `tests/golden/src/release.rs`, on the release.
 wrap_release() {
   local home
-  home=$(unpack "$1" library) || return
+  home=$(unpack "$1" "$2") || return
   cp "$home/source/Cargo.lock" "$home"
   cat - <(workspace_tables) >"$home/Cargo.toml" <<END
 [package]
