@@ -14,7 +14,7 @@ pub enum Event {
         /// The actor.
         actor: ActorId,
     },
-    /// An actor vanished.
+    /// An actor was despawned.
     #[non_exhaustive]
     Despawned {
         /// The actor.
@@ -198,7 +198,7 @@ pub enum Refusal {
     Cost,
     /// The ability is running already.
     Active,
-    /// The actor is gone, or does not have the ability.
+    /// The actor is not there, or does not have the ability.
     Absent,
     /// It was skipped, with a fault event in place of a refusal event.
     Fault(Fault),

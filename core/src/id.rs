@@ -2,6 +2,7 @@
 
 use bytemuck::{Pod, Zeroable};
 
+use crate::serial::{CueSerial, GameRecordSerial, GrantSerial, InstanceSerial, Serial};
 use crate::{DecodeError, Decoder, Encoder, Field};
 
 macro_rules! id {
@@ -74,7 +75,7 @@ impl ActorId {
 }
 
 macro_rules! handle {
-    ($($(#[$doc:meta])* $name:ident;)*) => {$(
+    ($($(#[$doc:meta])* $name:ident($serial:ty);)*) => {$(
         $(#[$doc])*
         ///
         /// It holds a serial number that the actor never uses again, so a stale handle finds nothing.
@@ -82,7 +83,7 @@ macro_rules! handle {
         #[repr(C)]
         pub struct $name {
             pub(crate) actor: ActorId,
-            pub(crate) serial: u32,
+            pub(crate) serial: $serial,
         }
 
         crate::fields!($name { actor, serial });
@@ -98,11 +99,18 @@ macro_rules! handle {
 
 handle! {
     /// An instance of a lasting effect.
-    EffectHandle;
+    EffectHandle(InstanceSerial);
     /// An ability that was granted to an actor.
-    AbilityHandle;
+    AbilityHandle(GrantSerial);
     /// A manual lasting cue.
-    CueHandle;
+    CueHandle(CueSerial);
     /// A record in one of the game's [pools](crate::extend::Pool).
-    RecordHandle;
+    RecordHandle(GameRecordSerial);
+}
+
+impl RecordHandle {
+    /// Its serial number, which no other record of its actor ever has.
+    pub fn serial(self) -> u32 {
+        self.serial.number()
+    }
 }

@@ -50,6 +50,7 @@ mod num;
 mod revisions;
 mod rng;
 mod rules;
+mod serial;
 mod sim;
 mod spec;
 mod spelling;

@@ -67,6 +67,10 @@ impl Reviser {
         &self.current
     }
 
+    pub(crate) fn number(&self, part: usize) -> u64 {
+        self.current.numbers[part]
+    }
+
     /// Notes that a part may change.
     #[inline]
     pub(crate) fn revise(&mut self, part: usize) {

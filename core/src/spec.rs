@@ -3,7 +3,7 @@
 use bytemuck::{Pod, Zeroable};
 
 use crate::codec::sparse_fields;
-pub(crate) use crate::formula::MAX_CAPTURES;
+use crate::formula::MAX_CAPTURES;
 use crate::values::ExtraTags;
 use crate::{ActorId, Context, EffectId, Num, Tag, Values};
 

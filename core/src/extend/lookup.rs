@@ -1,4 +1,4 @@
-use super::MAX_ARGUMENTS;
+use crate::formula::MAX_ARGUMENTS;
 use crate::rules::extensions::Parameter;
 use crate::rules::{Names, Report, Unknown};
 use crate::{AbilityId, AttributeId, EffectId, Num, Tag, TemplateId};

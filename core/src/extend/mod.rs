@@ -35,8 +35,7 @@ pub use lookup::{Argument, Lookup};
 pub(crate) use registry::{Registry, TaskState};
 
 use crate::def::Op;
-pub(crate) use crate::formula::MAX_ARGUMENTS;
-pub(crate) use crate::rules::extensions::Kind;
+
 pub use crate::world::{Calculation, ExecutionCall, StepCall, Targeting};
 use crate::{ActorId, AttributeId, Context, EffectId, Num, Tag, World};
 

@@ -5,13 +5,14 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 /// Each module may use only those before it. The modules that are not listed stand above them all.
-const LAYERS: [&str; 12] = [
+const LAYERS: [&str; 13] = [
     "behaviour",
     "spelling",
     "num",
     "revisions",
     "codec",
     "rng",
+    "serial",
     "id",
     "tag",
     "def",

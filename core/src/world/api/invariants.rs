@@ -1,0 +1,53 @@
+//! What must hold between calls, worked out from scratch.
+
+use crate::World;
+use crate::world::access::Evaluator;
+use crate::world::evaluator::formula::Tally;
+use crate::world::state::actors::Slot;
+use crate::world::state::records::Value;
+
+impl World {
+    /// Checks every cache against the state that it is worked out from, for
+    /// [`Simulation::check_invariants`](crate::Simulation::check_invariants): current values, tag
+    /// counts, freezes, the ends of stacks, when each actor next wakes, how many have despawned, and
+    /// the copies that snapshots share.
+    ///
+    /// It leaves out the values that may depend on history: those in a live loop, those with hooks or
+    /// calculators, and those that a tick with a `budget` fault has left for the next one.
+    pub fn check_invariants(&self) -> Result<(), String> {
+        self.actors.check_counts()?;
+        self.actors.slots().try_for_each(|slot| {
+            let name = || self.name(self.actors[slot].head.id);
+            check_actor(self.evaluator(), slot).map_err(|flaw| format!("{}: {flaw}", name()))
+        })
+    }
+}
+
+fn check_actor(evaluator: Evaluator<'_>, slot: Slot) -> Result<(), String> {
+    let actor = evaluator.actor(slot);
+    if !actor.is_despawned() && !actor.head.behind.get() {
+        check_values(evaluator, slot)?;
+    }
+    actor.check_caches(evaluator.rules)?;
+    evaluator.actors().check_slot(evaluator.rules, slot, evaluator.tick())
+}
+
+fn check_values(evaluator: Evaluator<'_>, slot: Slot) -> Result<(), String> {
+    let (rules, actor) = (evaluator.rules, evaluator.actor(slot));
+    let attributes = &rules.templates[actor.head.template.index()].attributes;
+    for (&id, &Value { base, current }) in attributes.iter().zip(&actor.values) {
+        if rules.attributes[id.index()].unpredictable {
+            continue;
+        }
+        let name = rules.names.attributes.name(id.index());
+        if base != evaluator.clamp(slot, id, base.settle()) {
+            return Err(format!("the base of {name}, {base}, is unsettled or out of bounds"));
+        }
+        let held = evaluator.aggregate(slot, (id, base), &mut Tally::unmetered(), |_| {});
+        let expected = evaluator.finish_current(slot, id, held);
+        if current != expected {
+            return Err(format!("{name} is {current}, but its modifiers give {expected}"));
+        }
+    }
+    Ok(())
+}

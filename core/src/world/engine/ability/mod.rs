@@ -1,0 +1,4 @@
+//! The life of an ability.
+
+mod grant;
+mod run;

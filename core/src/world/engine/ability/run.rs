@@ -1,0 +1,189 @@
+//! Starting, paying for and ending abilities.
+
+use crate::serial::{GrantSerial, RunSerial, Serial, TaskSerial};
+use crate::tag::TagRange;
+use crate::world::access::Engine;
+use crate::world::evaluator::formula::Tally;
+use crate::world::fuel;
+use crate::world::state::actors::Slot;
+use crate::world::state::list::Place;
+use crate::world::state::meter::Nesting;
+use crate::world::state::records::{Grant, Run};
+use crate::{AbilityId, Activation, Event, Fault, Refusal};
+
+impl Engine<'_> {
+    pub(crate) fn start_ability(
+        &mut self,
+        slot: Slot,
+        ability: AbilityId,
+        activation: &Activation,
+    ) -> Result<(), Refusal> {
+        let grants = &self.actor(slot).grants;
+        match grants.iter().find(|grant| grant.ability == ability && !grant.leaving.get()) {
+            Some(grant) => self.start_grant(slot, grant.serial, activation),
+            None => Err(self.refuse(slot, ability, Refusal::Absent)),
+        }
+    }
+
+    /// Starts the grant with this serial, if it passes the checks.
+    pub(crate) fn start_grant(
+        &mut self,
+        slot: Slot,
+        serial: GrantSerial,
+        activation: &Activation,
+    ) -> Result<(), Refusal> {
+        let rules = self.rules;
+        let grant = self.actor(slot).grants[self.startable(slot, serial)?];
+        self.nested(slot, Nesting::Ability, |engine| {
+            engine.updater.take_step(slot)?;
+            let mut tally = Tally::default();
+            let checked = engine.evaluator().check_activation(slot, &grant, activation, &mut tally);
+            if checked.is_err() {
+                tally.draws = 0;
+            }
+            engine.updater.apply_tally(slot, tally);
+            let run = checked.map_err(|reason| engine.refuse(slot, grant.ability, reason))?;
+            if rules.abilities[grant.ability.index()].retrigger {
+                engine.cancel_where(slot, |other| other.ability == grant.ability);
+                engine.startable(slot, serial)?;
+                if engine.actor(slot).active_runs().any(|other| other.ability == grant.ability) {
+                    return Err(engine.refuse(slot, grant.ability, Refusal::Active));
+                }
+            }
+            Ok(engine.begin_run(slot, run)?)
+        })?
+    }
+
+    fn startable(&self, slot: Slot, serial: GrantSerial) -> Result<Place<Grant>, Refusal> {
+        let actor = self.actor(slot);
+        let present = !actor.is_despawned() && !actor.head.leaving.get();
+        actor
+            .grant_place(serial)
+            .filter(|&place| present && !actor.grants[place].leaving.get())
+            .ok_or(Refusal::Absent)
+    }
+
+    fn refuse(&mut self, slot: Slot, ability: AbilityId, reason: Refusal) -> Refusal {
+        self.emit(Event::AbilityRefused { actor: self.id(slot), ability, reason });
+        reason
+    }
+
+    fn begin_run(&mut self, slot: Slot, mut run: Run) -> Result<(), Fault> {
+        let ability = &self.rules.abilities[run.ability.index()];
+        run.serial =
+            self.updater.new_serial(slot, self.actor(slot).runs.len(), self.sizes().runs)?;
+        let task = self.updater.add_task(slot, (run.serial, run.ability), TaskSerial::NONE, 0)?;
+        self.edit(slot).runs.push(run);
+        self.emit(Event::AbilityStarted { actor: self.id(slot), ability: run.ability });
+        if !ability.owned_tags.is_empty() {
+            self.reacting(|engine| {
+                engine.updater.count_tags(slot, &ability.owned_tags, true);
+                engine.updater.reconcile(slot, &[]);
+            });
+        }
+        if self.actor(slot).is_running(run.serial) {
+            self.cancel_among(slot, &ability.cancels, Some(run.ability));
+        }
+        if !ability.manual_commit && self.actor(slot).is_running(run.serial) {
+            self.pay(slot, &run);
+        }
+        self.interpret(slot, task, false);
+        Ok(())
+    }
+
+    /// Applies the cooldown, then the cost. A refusal of either does not stop the ability.
+    fn pay(&mut self, slot: Slot, run: &Run) {
+        let ability = &self.rules.abilities[run.ability.index()];
+        if let Some(cooldown) = ability.cooldown {
+            let spec = self.evaluator().payment_spec(slot, run, cooldown);
+            let spec =
+                ability.cooldown_tags.iter().fold(spec, |spec, &tag| spec.with_granted_tag(tag));
+            _ = self.apply_spec(&spec, slot);
+        }
+        if let Some(cost) = ability.cost {
+            _ = self.apply_spec(&self.evaluator().payment_spec(slot, run, cost), slot);
+        }
+    }
+
+    /// Cancels the running abilities that have an asset tag in `ranges`.
+    #[inline]
+    pub(crate) fn cancel_among(
+        &mut self,
+        slot: Slot,
+        ranges: &[TagRange],
+        except: Option<AbilityId>,
+    ) {
+        let rules = self.rules;
+        if !ranges.is_empty() {
+            self.charge(fuel::CANCEL_TEST * ranges.len() * self.actor(slot).runs.len());
+            self.cancel_where(slot, |run| {
+                Some(run.ability) != except && rules.abilities[run.ability.index()].is_among(ranges)
+            });
+        }
+    }
+
+    pub(crate) fn cancel_where(&mut self, slot: Slot, test: impl Fn(&Run) -> bool) {
+        self.end_where(slot, true, test);
+    }
+
+    pub(crate) fn end_where(&mut self, slot: Slot, cancelled: bool, test: impl Fn(&Run) -> bool) {
+        self.for_each_record(
+            slot,
+            |_, run: &Run| !run.ending.get() && test(run),
+            |engine, serial| engine.end_run(slot, serial, cancelled),
+        );
+    }
+
+    /// Ends a run, unless it has begun to end already.
+    pub(crate) fn end_run(&mut self, slot: Slot, serial: RunSerial, cancelled: bool) {
+        let rules = self.rules;
+        let Some(place) =
+            self.actor(slot).run_place(serial).filter(|_| self.actor(slot).is_running(serial))
+        else {
+            return;
+        };
+        let run = &mut self.edit(slot).runs[place];
+        (run.ending, run.cancelled) = (true.into(), cancelled.into());
+        let (id, grant) = (run.ability, run.grant);
+        let ability = &rules.abilities[id.index()];
+
+        self.reacting(|engine| {
+            let had_windows = engine.updater.stop_tasks(slot, |task| task.run == serial);
+            engine.updater.count_tags(slot, &ability.owned_tags, false);
+            engine.updater.remove_manual_cues(slot, |cue| cue.run == serial);
+            engine.emit(Event::AbilityEnded { actor: engine.id(slot), ability: id, cancelled });
+            if had_windows || !ability.owned_tags.is_empty() {
+                engine.updater.reconcile(slot, &[]);
+            }
+        });
+        if let Some(at) = ability.on_end.filter(|_| !self.actor(slot).is_despawned()) {
+            _ = self.nested(slot, Nesting::Ability, |engine| {
+                engine
+                    .updater
+                    .add_task(slot, (serial, id), TaskSerial::NONE, at)
+                    .map(|task| engine.interpret(slot, task, false))
+            });
+            self.updater.stop_tasks(slot, |task| task.run == serial);
+            self.updater.remove_manual_cues(slot, |cue| cue.run == serial);
+        }
+        let actor = self.edit(slot);
+        actor.runs.retain(|run| run.serial != serial);
+        actor.variables.retain(|variables| variables.run != serial);
+        self.drop_if_finished(slot, grant);
+    }
+
+    /// Checks cooldown and cost again, then pays them or cancels the run.
+    pub(crate) fn commit_run(&mut self, slot: Slot, run: &Run) -> bool {
+        let mut tally = Tally::default();
+        let checked = self.evaluator().check_commit(slot, run, &mut tally);
+        self.updater.apply_tally(slot, tally);
+        match checked {
+            Ok(()) => self.pay(slot, run),
+            Err(reason) => {
+                self.refuse(slot, run.ability, reason);
+                self.end_run(slot, run.serial, true);
+            }
+        }
+        checked.is_ok()
+    }
+}

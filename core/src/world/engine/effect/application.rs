@@ -1,0 +1,309 @@
+//! Applying an effect: the checks in order, then an execution or an instance, then what follows.
+
+use crate::def::Side;
+use crate::formula::{truth, whole_ticks};
+use crate::rules::tables::{Duration, Effect, FollowOn};
+use crate::serial::InstanceSerial;
+use crate::spec::{Details, SpecRef};
+use crate::world::access::Engine;
+use crate::world::fuel::{self, Fuel};
+use crate::world::state::actors::Slot;
+use crate::world::state::meter::Nesting;
+use crate::world::state::records::Instance;
+use crate::{ActorId, Context, EffectId, Event, Fault, Num, Refusal, Spec, Tag, Which};
+
+/// The serial of the instance that was made or joined, if the effect lasts.
+pub(crate) type Applied = Result<Option<InstanceSerial>, Refusal>;
+
+impl Engine<'_> {
+    pub(crate) fn apply_spec(&mut self, spec: &Spec, slot: Slot) -> Applied {
+        let rules = self.rules;
+        // A spec can come out of the game's own data, which decoding cannot check.
+        let declared = |tag: &Tag| tag.index() < self.sizes().tags;
+        if spec.effect.index() >= rules.effects.len()
+            || !spec.details.granted_tags.as_slice().iter().all(declared)
+        {
+            return Err(Refusal::Absent);
+        }
+        if spec.overfull != 0 {
+            return Err(self.updater.fault(slot, Fault::Capacity).into());
+        }
+        self.apply_to(SpecRef::of(spec), slot)
+    }
+
+    /// Applies an effect with no caller values, taking its snapshots now.
+    #[inline]
+    pub(crate) fn apply_plain(
+        &mut self,
+        id: EffectId,
+        source: ActorId,
+        level: Num,
+        context: Option<&Context>,
+        slot: Slot,
+    ) -> Applied {
+        let spec = SpecRef { effect: id, source, stacks: 1, duration: 0, level, details: None };
+        let effect = &self.rules.effects[id.index()];
+        if context.is_none() && effect.captures.is_empty() {
+            return self.apply_to(spec, slot);
+        }
+        let mut details =
+            Details { context: context.copied().unwrap_or_default(), ..Details::default() };
+        self.evaluator().capture(effect, Side::Source, source, &mut details);
+        self.apply_to(SpecRef { details: details.some(), ..spec }, slot)
+    }
+
+    fn apply_to(&mut self, mut spec: SpecRef<'_>, slot: Slot) -> Applied {
+        if self.actor(slot).is_despawned() {
+            return Err(Refusal::Absent);
+        }
+        let effect = &self.rules.effects[spec.effect.index()];
+        if effect.stacking.is_none() {
+            spec.stacks = 1;
+        }
+        let applied = self.nested(slot, Nesting::Application, |engine| {
+            engine.updater.take_step(slot)?;
+            engine.with_target_captures(slot, spec, |engine, spec| {
+                engine.check_application(effect, spec, slot)
+            })?;
+            engine.with_target_captures(slot, spec, |engine, spec| {
+                engine.take_effect(effect, spec, slot)
+            })
+        })?;
+        if let Err(reason) = applied
+            && !matches!(reason, Refusal::Fault(_) | Refusal::Absent)
+        {
+            let (effect, source, target) = (spec.effect, spec.source, self.id(slot));
+            self.emit(Event::Refused { effect, source, target, reason });
+        }
+        applied
+    }
+
+    #[inline]
+    fn with_target_captures<T>(
+        &mut self,
+        slot: Slot,
+        spec: SpecRef<'_>,
+        body: impl FnOnce(&mut Self, &SpecRef<'_>) -> T,
+    ) -> T {
+        let effect = &self.rules.effects[spec.effect.index()];
+        if effect.captures.is_empty() {
+            return body(self, &spec);
+        }
+        let mut details = *spec.details();
+        self.evaluator().capture(effect, Side::Target, self.id(slot), &mut details);
+        body(self, &SpecRef { details: details.some(), ..spec })
+    }
+
+    /// The checks, in order.
+    #[inline]
+    fn check_application(
+        &mut self,
+        effect: &Effect,
+        spec: &SpecRef<'_>,
+        slot: Slot,
+    ) -> Result<(), Refusal> {
+        if self.rules.uses.immunity {
+            self.test_immunity(effect, spec, slot)?;
+        }
+        let removed_when = effect.removed_when.as_ref();
+        self.charge(
+            fuel::query(&effect.requires)
+                + fuel::query(&effect.source_requires)
+                + fuel::optional_query(removed_when),
+        );
+        if !self.actor(slot).satisfies(&effect.requires)
+            || !self.evaluator().remembered_satisfies(spec.source, &effect.source_requires)
+            || removed_when.is_some_and(|query| self.actor(slot).satisfies(query))
+        {
+            return Err(Refusal::Requirements);
+        }
+        if effect
+            .condition
+            .as_ref()
+            .is_some_and(|test| !truth(self.updater.compute(slot, spec, test)))
+        {
+            return Err(Refusal::Condition);
+        }
+        if effect.chance.as_ref().is_some_and(|chance| {
+            self.updater.compute(slot, spec, chance) <= self.updater.draw(slot).fraction()
+        }) {
+            return Err(Refusal::Chance);
+        }
+        match &effect.stacking {
+            Some(stacking) => self.test_overflow(stacking, spec, slot),
+            None => Ok(()),
+        }
+    }
+
+    fn test_immunity(
+        &mut self,
+        effect: &Effect,
+        spec: &SpecRef<'_>,
+        slot: Slot,
+    ) -> Result<(), Refusal> {
+        let rules = self.rules;
+        let (extra, mut fuel) = (spec.details().asset_tags.as_slice(), Fuel::NONE);
+        let stops = |instance: &&Instance| {
+            rules.effects[instance.effect.index()].immunity.as_ref().is_some_and(
+                |[of_effect, of_source]| {
+                    fuel += fuel::query(of_effect) + fuel::query(of_source);
+                    of_effect.holds(|range| range.meets(&effect.asset_tags) || range.meets(extra))
+                        && self.evaluator().remembered_satisfies(spec.source, of_source)
+                },
+            )
+        };
+        let by = self.actor(slot).uninhibited().find(stops).map(|instance| instance.effect);
+        self.charge(fuel);
+        let Some(by) = by else { return Ok(()) };
+        self.emit(Event::Immune {
+            effect: spec.effect,
+            source: spec.source,
+            target: self.id(slot),
+            by,
+        });
+        Err(Refusal::Immune)
+    }
+
+    #[inline]
+    fn take_effect(&mut self, effect: &Effect, spec: &SpecRef<'_>, slot: Slot) -> Applied {
+        let serial = if effect.is_instant() {
+            self.emit_applied(spec, slot);
+            self.cancel_among(slot, &effect.cancels, None);
+            let closed_gates = self.closed_gates(effect, spec, slot);
+            self.execute_spec(slot, spec, closed_gates);
+            None
+        } else {
+            let outer = self.reactions().source.replace(spec.source);
+            let serial = match self.stack_place(effect, spec, slot) {
+                Some(place) => self.reacting(|engine| engine.add_stacks(slot, place, spec)),
+                None => self.add_instance(effect, spec, slot),
+            };
+            self.reactions().source = outer;
+            Some(serial?)
+        };
+        if let Some(query) = &effect.removes {
+            self.remove_all(slot, Which::Tagged(query), None, Some(spec.effect));
+        }
+        self.apply_follow_ons(slot, spec, &effect.on_applied);
+        Ok(serial)
+    }
+
+    #[inline]
+    fn add_instance(
+        &mut self,
+        effect: &Effect,
+        spec: &SpecRef<'_>,
+        slot: Slot,
+    ) -> Result<InstanceSerial, Refusal> {
+        if self.actor(slot).is_despawned() {
+            return Err(Refusal::Absent);
+        }
+        let stacks = spec.stacks.min(effect.limit());
+        if effect.has_stack_ends() && stacks > self.rules.capacity.stacks {
+            return Err(self.updater.fault(slot, Fault::Capacity).into());
+        }
+        let serial = self.updater.new_serial(
+            slot,
+            self.actor(slot).instances.len(),
+            self.sizes().instances,
+        )?;
+        let mut instance = self.new_instance(effect, &SpecRef { stacks, ..*spec }, slot);
+        instance.serial = serial;
+        instance.inhibited = (!self.actor(slot).satisfies(&effect.ongoing)).into();
+        instance.ends = self.updater.timer(slot, effect, instance.duration);
+        instance.executes = self.updater.timer(slot, effect, instance.period);
+
+        self.emit_applied(spec, slot);
+        let actor = self.edit(slot);
+        actor.instances.push(instance);
+        actor.replace_details(serial, spec.details);
+        if effect.has_stack_ends() {
+            self.add_stack_ends(slot, serial, instance.ends, stacks);
+        }
+        self.reacting(|engine| engine.updater.start_instance(slot, &instance, spec.details()));
+        if effect.execute_on_application
+            && let Some(place) = self.actor(slot).instance_place(serial)
+        {
+            self.execute_instance(slot, place);
+        }
+        Ok(serial)
+    }
+
+    /// The part of an instance that each application decides anew.
+    #[inline(always)]
+    pub(super) fn new_instance(
+        &mut self,
+        effect: &Effect,
+        spec: &SpecRef<'_>,
+        slot: Slot,
+    ) -> Instance {
+        let duration = match &effect.duration {
+            _ if spec.duration != 0 => spec.duration,
+            _ if effect.plain_duration_ticks != 0 => effect.plain_duration_ticks,
+            Duration::Ticks(ticks) => whole_ticks(self.updater.compute(slot, spec, ticks)),
+            Duration::Instant | Duration::Infinite => 0,
+        };
+        Instance {
+            effect: spec.effect,
+            source: spec.source,
+            level: spec.level,
+            stacks: spec.stacks,
+            closed_gates: self.closed_gates(effect, spec, slot),
+            duration,
+            period: effect
+                .period
+                .as_ref()
+                .map_or(0, |period| whole_ticks(self.updater.compute(slot, spec, period))),
+            ..Instance::default()
+        }
+    }
+
+    #[inline]
+    pub(super) fn emit_applied(&mut self, spec: &SpecRef<'_>, slot: Slot) {
+        self.emit(Event::Applied {
+            effect: spec.effect,
+            source: spec.source,
+            target: self.id(slot),
+        });
+    }
+
+    #[inline]
+    fn closed_gates(&mut self, effect: &Effect, spec: &SpecRef<'_>, slot: Slot) -> u32 {
+        self.charge(effect.gates.iter().flatten().map(fuel::query).sum());
+        self.evaluator().test_gates(effect, spec.source, slot)
+    }
+
+    /// Applies the effects that follow `spec`.
+    #[inline]
+    pub(super) fn apply_follow_ons(&mut self, slot: Slot, spec: &SpecRef<'_>, list: &[FollowOn]) {
+        for follow_on in list {
+            if follow_on
+                .condition
+                .as_ref()
+                .is_none_or(|test| truth(self.updater.compute(slot, spec, test)))
+            {
+                self.apply_further(slot, spec, follow_on.to, follow_on.effect);
+            }
+        }
+    }
+
+    /// Applies an effect with the source, level and context of `spec`, to one of its ends.
+    #[inline]
+    pub(crate) fn apply_further(
+        &mut self,
+        slot: Slot,
+        spec: &SpecRef<'_>,
+        to: Side,
+        effect: EffectId,
+    ) {
+        if let Some(slot) = self.evaluator().end_slot(slot, spec, to) {
+            _ = self.apply_plain(
+                effect,
+                spec.source,
+                spec.level,
+                spec.details.map(|d| &d.context),
+                slot,
+            );
+        }
+    }
+}

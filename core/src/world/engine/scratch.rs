@@ -1,0 +1,54 @@
+//! The engine's working memory, and going through records while content adds and removes them.
+
+use super::script::signal::Wakeup;
+use crate::Num;
+use crate::serial::Serial;
+use crate::world::access::Engine;
+use crate::world::state::actor::Actor;
+use crate::world::state::actors::Slot;
+use crate::world::state::list::Record;
+
+/// Each list is used as a stack, and is empty between calls.
+#[derive(Debug)]
+pub(crate) struct Scratch {
+    pub(super) magnitudes: Vec<Num>,
+    pub(super) wakeups: Vec<Wakeup>,
+    /// The actors that this tick looks at.
+    pub(crate) due: Vec<Slot>,
+    serials: Vec<u32>,
+}
+
+impl Scratch {
+    pub(crate) fn new() -> Self {
+        Self {
+            magnitudes: Vec::with_capacity(256),
+            wakeups: Vec::with_capacity(128),
+            due: Vec::new(),
+            serials: Vec::with_capacity(256),
+        }
+    }
+
+    pub(crate) fn make_room(&mut self, actors: usize) {
+        self.due.reserve(actors.saturating_sub(self.due.len()));
+    }
+}
+
+impl Engine<'_> {
+    /// Runs `body` on the serial of each record that passes `test` now, oldest first.
+    pub(super) fn for_each_record<R: Record>(
+        &mut self,
+        slot: Slot,
+        test: impl Fn(&Actor, &R) -> bool,
+        mut body: impl FnMut(&mut Self, R::Serial),
+    ) {
+        let (Scratch { serials, .. }, actor) = self.scratch_and_actor(slot);
+        let start = serials.len();
+        let picked = R::of(actor).iter().filter(|record| test(actor, record));
+        serials.extend(picked.map(|record| record.serial().number()));
+        for index in start..serials.len() {
+            let serial = R::Serial::new(self.scratch().serials[index]);
+            body(self, serial);
+        }
+        self.scratch().serials.truncate(start);
+    }
+}

@@ -1,0 +1,125 @@
+//! The script steps that take no time.
+
+use super::interpreter::Cursor;
+use crate::def::Whom;
+use crate::formula::Compiled;
+use crate::rules::script::{Action, Removal};
+use crate::rules::tables::MAX_VARIABLES;
+use crate::world::access::Engine;
+use crate::world::engine::calls::StepCall;
+use crate::world::state::actors::Slot;
+use crate::world::state::records::Run;
+use crate::{Activation, CueParams, CuePhase, GameplayEvent, Num, Spec, Tag, Which};
+
+impl Engine<'_> {
+    pub(super) fn perform_action(&mut self, cursor: Cursor, action: &Action) {
+        let rules = self.rules;
+        let Some(place) = self.actor(cursor.slot).run_place(cursor.run) else { return };
+        let (slot, run) = (cursor.slot, self.actor(cursor.slot).runs[place]);
+        match *action {
+            Action::Apply { effect, to, ref level, ref stacks, ref set } => {
+                let spec = self.evaluator().run_spec(slot, &run, effect);
+                let spec = self.fill_spec(cursor, spec, (level, stacks), set);
+                if let Some(target) = self.slot_of(cursor, to).filter(|_| spec.stacks > 0) {
+                    _ = self.apply_spec(&spec, target);
+                }
+            }
+            Action::Remove { ref which, to, ref stacks } => {
+                let stacks = self.script_count(cursor, stacks);
+                let which = match which {
+                    Removal::Effect(effect) => Which::Effect(*effect),
+                    Removal::Tagged(query) => Which::Tagged(query),
+                };
+                if let Some(target) = self.slot_of(cursor, to) {
+                    self.remove_all(target, which, stacks, None);
+                }
+            }
+            Action::Cue { tag, to, ref magnitude } => {
+                let cue = self.script_cue(cursor, &run, tag, magnitude);
+                if let Some(target) = self.slot_of(cursor, to) {
+                    self.updater.raise(target, CuePhase::Executed, cue.into());
+                }
+            }
+            Action::AddCue { tag, ref magnitude } => {
+                let cue = self.script_cue(cursor, &run, tag, magnitude);
+                self.updater.add_manual_cue(slot, cue, run.serial);
+            }
+            Action::RemoveCue(tag) => {
+                self.updater.remove_manual_cues(slot, |cue| cue.run == run.serial && cue.tag == tag)
+            }
+            Action::Send { tag, to, ref magnitude } => {
+                let event =
+                    GameplayEvent::new(tag).with_source(self.id(slot)).with_target(run.target);
+                let event = event.with_context(self.evaluator().run_context(slot, &run));
+                let event = event.with_magnitude(self.script_value(cursor, magnitude));
+                if let Some(target) = self.slot_of(cursor, to) {
+                    self.deliver(target, &event);
+                }
+            }
+            Action::Activate { ability, to, ref level } => {
+                let mut activation = Activation::new()
+                    .with_target(self.whom(slot, run.serial, to))
+                    .with_context(run.context);
+                activation.level = level.as_ref().map(|level| self.script_value(cursor, level));
+                _ = self.start_ability(slot, ability, &activation);
+            }
+            Action::Assign(ref assignments) => self.assign(cursor, assignments),
+            Action::Commit => _ = self.commit_run(slot, &run),
+            Action::Call { step, ref arguments } => {
+                let arguments = self.script_arguments(cursor, arguments);
+                if let Some(mut call) = StepCall::new(self, cursor, arguments) {
+                    (rules.extensions.steps.get(step).run)(&mut call, &mut Default::default());
+                }
+            }
+            Action::FindTargets { ref resolver, ref among, into } => {
+                let count = self.find_targets(cursor, resolver, among);
+                self.updater.store_variable(slot, run.serial, into, count.into());
+            }
+        }
+    }
+
+    fn slot_of(&self, cursor: Cursor, whom: Whom) -> Option<Slot> {
+        self.actors().slot(self.whom(cursor.slot, cursor.run, whom))
+    }
+
+    fn script_count(&mut self, cursor: Cursor, formula: &Option<Compiled>) -> Option<u32> {
+        formula.as_ref().map(|formula| self.script_value(cursor, formula).to_i32().max(0) as u32)
+    }
+
+    fn fill_spec(
+        &mut self,
+        cursor: Cursor,
+        mut spec: Spec,
+        (level, stacks): (&Option<Compiled>, &Option<Compiled>),
+        set: &[(Tag, Compiled)],
+    ) -> Spec {
+        spec.level = level.as_ref().map_or(spec.level, |level| self.script_value(cursor, level));
+        spec.stacks = self.script_count(cursor, stacks).unwrap_or(1);
+        set.iter().fold(spec, |spec, (tag, value)| {
+            spec.with_value(*tag, self.script_value(cursor, value))
+        })
+    }
+
+    fn script_cue(
+        &mut self,
+        cursor: Cursor,
+        run: &Run,
+        tag: Tag,
+        magnitude: &Compiled,
+    ) -> CueParams {
+        let cue = CueParams::new(tag)
+            .with_source(self.id(cursor.slot))
+            .with_context(self.evaluator().run_context(cursor.slot, run));
+        cue.with_magnitude(self.script_value(cursor, magnitude))
+    }
+
+    fn assign(&mut self, cursor: Cursor, assignments: &[(u8, Compiled)]) {
+        let mut values = [Num::ZERO; MAX_VARIABLES];
+        for (value, (_, formula)) in values.iter_mut().zip(assignments) {
+            *value = self.script_value(cursor, formula);
+        }
+        for (value, &(index, _)) in values.into_iter().zip(assignments) {
+            self.updater.store_variable(cursor.slot, cursor.run, Some(index), value);
+        }
+    }
+}

@@ -1,0 +1,85 @@
+//! The phases of a tick that belong to the world.
+
+use crate::formula::Part;
+use crate::serial::{InstanceSerial, Serial};
+use crate::world::access::Engine;
+use crate::world::fuel::{self, Fuel};
+use crate::world::state::actors::Slot;
+use crate::world::state::list::Place;
+use crate::world::state::records::Instance;
+
+impl Engine<'_> {
+    /// No phase makes another actor due, since every new timer is at least one tick away.
+    pub(crate) fn run_phases(&mut self) {
+        self.phase(|engine, slot| {
+            let actor = engine.actor(slot);
+            actor.prefetch();
+            if actor.head.behind.get() {
+                engine.catch_up(slot);
+            }
+        });
+        self.phase(|engine, slot| {
+            engine.each_due(slot, |instance| instance.executes, Self::execute_period)
+        });
+        self.phase(|engine, slot| engine.each_due(slot, |instance| instance.ends, Self::expire));
+        self.phase(Self::wake_due_tasks);
+        self.phase(|engine, slot| engine.updater.reschedule(slot));
+        self.scratch().due.clear();
+    }
+
+    /// Runs `body` on each actor that is due, oldest first.
+    #[inline]
+    fn phase(&mut self, body: impl Fn(&mut Self, Slot)) {
+        for index in 0..self.scratch().due.len() {
+            let slot = self.scratch().due[index];
+            body(self, slot);
+        }
+    }
+
+    /// Works out from scratch the values and inhibitions of an actor that has fallen behind.
+    #[cold]
+    fn catch_up(&mut self, slot: Slot) {
+        if self.actor(slot).is_despawned() || !self.meter().has_fuel_for(Fuel::NONE) {
+            return;
+        }
+        self.edit(slot).head.behind = false.into();
+        let attributes = &self.rules.templates[self.actor(slot).head.template.index()].attributes;
+        self.charge(fuel::CATCH_UP_ATTRIBUTE * attributes.len());
+        self.reacting(|engine| {
+            engine.updater.recompute(slot, attributes, Part::Base, false);
+            engine.updater.finish_reconciling(slot);
+        });
+    }
+
+    /// Runs `body` on the place of each instance whose `timer` is due when its turn comes.
+    #[inline]
+    fn each_due(
+        &mut self,
+        slot: Slot,
+        timer: impl Fn(&Instance) -> u32,
+        body: impl Fn(&mut Self, Slot, Place<Instance>),
+    ) {
+        let (rules, tick, mut done) = (self.rules, self.tick(), InstanceSerial::NONE);
+        loop {
+            let actor = self.actor(slot);
+            if actor.is_despawned() {
+                return;
+            }
+            // No clock is ahead of the world's, which rules out most instances at a glance.
+            let is_due = |instance: &Instance| {
+                timer(instance) <= tick
+                    && instance.serial > done
+                    && timer(instance)
+                        <= actor.now_for(&rules.effects[instance.effect.index()], tick)
+            };
+            let Some(place) = actor.instances.place_of(is_due) else { return };
+            done = actor.instances[place].serial;
+            self.reacting(|engine| body(engine, slot, place));
+        }
+    }
+
+    fn execute_period(&mut self, slot: Slot, place: Place<Instance>) {
+        self.updater.restart_period(slot, place);
+        self.execute_instance(slot, place);
+    }
+}

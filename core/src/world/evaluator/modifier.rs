@@ -1,0 +1,209 @@
+//! The arithmetic of modifiers: executed, stacked and held.
+
+use super::formula::Tally;
+use super::scope::Scope;
+use crate::def::{Multiply, Op};
+use crate::formula::truth;
+use crate::rules::Tables;
+use crate::rules::tables::{Effect, Modifier, Scaling};
+use crate::spec::Details;
+use crate::world::access::Evaluator;
+use crate::world::fuel;
+use crate::world::state::actors::Slot;
+use crate::world::state::records::Instance;
+use crate::{AttributeId, Num};
+
+/// What `base` becomes when a modifier executes on it.
+#[inline]
+pub(crate) fn execute_op(op: Op, base: Num, magnitude: Num) -> Num {
+    match op {
+        Op::Add | Op::AddFinal => base + magnitude,
+        Op::Multiply | Op::Compound => base * magnitude,
+        Op::Divide if truth(magnitude) => base / magnitude,
+        Op::Divide => base,
+        Op::Override => magnitude,
+    }
+}
+
+/// A settled magnitude at a stack count.
+#[inline]
+pub(crate) fn stacked(rules: &Tables, effect: &Effect, op: Op, magnitude: Num, stacks: u32) -> Num {
+    if stacks == 1 { magnitude } else { scaled(rules, effect, op, magnitude, stacks) }
+}
+
+fn scaled(rules: &Tables, effect: &Effect, op: Op, magnitude: Num, stacks: u32) -> Num {
+    match (effect.scaling(), op) {
+        (Scaling::None, _) | (Scaling::Auto, Op::Override) => magnitude,
+        (Scaling::Factor(factor), _) => magnitude * power(factor, stacks - 1),
+        (Scaling::Auto, Op::Add | Op::AddFinal) => Num::from(stacks) * magnitude,
+        (Scaling::Auto, Op::Multiply | Op::Divide) if rules.multiply == Multiply::Sum => {
+            Num::ONE + Num::from(stacks) * (magnitude - Num::ONE)
+        }
+        (Scaling::Auto, _) => power(magnitude, stacks),
+    }
+}
+
+/// Left to right, as separate instances would give, until that takes too long.
+fn power(base: Num, exponent: u32) -> Num {
+    if exponent <= 32 {
+        return (0..exponent).fold(Num::ONE, |product, _| product * base);
+    }
+    let half = power(base, exponent / 2);
+    half * half * power(base, exponent % 2)
+}
+
+/// One channel's held modifiers, combined.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Channel {
+    pub(crate) add: Num,
+    pub(crate) multiply: Num,
+    pub(crate) divide: Num,
+    pub(crate) compound: Num,
+    pub(crate) add_final: Num,
+    pub(crate) overridden: Option<Num>,
+}
+
+impl Channel {
+    const EMPTY: Self = Self {
+        add: Num::ZERO,
+        multiply: Num::ONE,
+        divide: Num::ONE,
+        compound: Num::ONE,
+        add_final: Num::ZERO,
+        overridden: None,
+    };
+
+    #[inline]
+    fn include(&mut self, mode: Multiply, op: Op, magnitude: Num) {
+        match (op, mode) {
+            (Op::Add, _) => self.add += magnitude,
+            (Op::Multiply, Multiply::Sum) => self.multiply += magnitude - Num::ONE,
+            (Op::Multiply, Multiply::Product) => self.multiply *= magnitude,
+            (Op::Divide, Multiply::Sum) => self.divide += magnitude - Num::ONE,
+            (Op::Divide, Multiply::Product) if truth(magnitude) => self.divide *= magnitude,
+            (Op::Divide, Multiply::Product) => {}
+            (Op::Compound, _) => self.compound *= magnitude,
+            (Op::AddFinal, _) => self.add_final += magnitude,
+            (Op::Override, _) => self.overridden = Some(magnitude),
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn result(&self, base: Num) -> Num {
+        let times = |value, factor| if factor == Num::ONE { value } else { value * factor };
+        let mut value = times(base + self.add, self.multiply);
+        if self.divide != Num::ONE {
+            value = execute_op(Op::Divide, value, self.divide);
+        }
+        self.overridden.unwrap_or(times(value, self.compound) + self.add_final)
+    }
+}
+
+/// A channel while its modifiers are gathered.
+struct Sum {
+    input: Num,
+    channel: Channel,
+    /// Where only the strongest reduction counts: what that alone makes of `input`, and what it is.
+    strongest: Option<(Num, Op, Num)>,
+}
+
+/// A step on the way from a base to a current value, for `explain`.
+pub(crate) enum Term<'a> {
+    Modifier { instance: &'a Instance, modifier: &'a Modifier, magnitude: Num },
+    Channel { number: u8, base: Num, channel: &'a Channel },
+}
+
+impl Evaluator<'_> {
+    /// The value that an attribute's held modifiers make of `base`, before hooks and the clamp.
+    #[inline]
+    pub(crate) fn aggregate(
+        self,
+        slot: Slot,
+        (id, base): (AttributeId, Num),
+        tally: &mut Tally,
+        mut observe: impl FnMut(Term<'_>),
+    ) -> Num {
+        let rules = self.rules;
+        let (mut value, mut channels) = (base, rules.attributes[id.index()].channels);
+        while channels != 0 {
+            let number = channels.trailing_zeros() as u8;
+            channels &= channels - 1;
+            let mut sum = Sum { input: value, channel: Channel::EMPTY, strongest: None };
+            for instance in self.actor(slot).uninhibited() {
+                let held = &rules.effects[instance.effect.index()].held;
+                tally.fuel += fuel::CHANNEL_INSTANCE + fuel::CHANNEL_MODIFIER * held.len();
+                for modifier in held {
+                    if modifier.attribute == id && modifier.channel == number {
+                        self.include(slot, (instance, modifier), &mut sum, tally, &mut observe);
+                    }
+                }
+            }
+            if let Some((_, op, magnitude)) = sum.strongest {
+                sum.channel.include(rules.multiply, op, magnitude);
+            }
+            observe(Term::Channel { number, base: value, channel: &sum.channel });
+            value = sum.channel.result(value);
+        }
+        value
+    }
+
+    /// Kept out of the search for modifiers, which passes over most of them.
+    #[inline(never)]
+    fn include(
+        self,
+        slot: Slot,
+        (instance, modifier): (&Instance, &Modifier),
+        sum: &mut Sum,
+        tally: &mut Tally,
+        observe: &mut impl FnMut(Term<'_>),
+    ) {
+        if !instance.counts(modifier) {
+            return;
+        }
+        let (op, magnitude) = (modifier.op, self.held_magnitude(slot, instance, modifier, tally));
+        observe(Term::Modifier { instance, modifier, magnitude });
+        if self.rules.attributes[modifier.attribute.index()].strongest_only
+            && is_reduction(op, magnitude)
+        {
+            let alone = execute_op(op, sum.input, magnitude);
+            if sum.strongest.is_none_or(|(least, ..)| alone < least) {
+                sum.strongest = Some((alone, op, magnitude));
+            }
+        } else {
+            sum.channel.include(self.rules.multiply, op, magnitude);
+        }
+    }
+
+    /// A held modifier's magnitude as things stand, with stacks counted.
+    #[inline(always)]
+    fn held_magnitude(
+        self,
+        slot: Slot,
+        instance: &Instance,
+        modifier: &Modifier,
+        tally: &mut Tally,
+    ) -> Num {
+        let magnitude = modifier.magnitude.constant().unwrap_or_else(|| {
+            let details = self.actor(slot).details_of(instance.serial).unwrap_or(Details::EMPTY);
+            let scope = Scope::new(self.id(slot), instance.source, slot, instance.level, details);
+            self.value_of(&Scope { stacks: instance.stacks, ..scope }, &modifier.magnitude, tally)
+        });
+        tally.fuel += fuel::HELD_STACK * instance.stacks.min(64) as usize;
+        stacked(
+            self.rules,
+            &self.rules.effects[instance.effect.index()],
+            modifier.op,
+            magnitude,
+            instance.stacks,
+        )
+    }
+}
+
+fn is_reduction(op: Op, magnitude: Num) -> bool {
+    match op {
+        Op::Add | Op::AddFinal => magnitude.is_negative(),
+        Op::Multiply | Op::Compound => magnitude < Num::ONE,
+        Op::Divide => magnitude > Num::ONE,
+        Op::Override => false,
+    }
+}

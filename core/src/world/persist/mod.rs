@@ -1,0 +1,5 @@
+//! Snapshots, and the canonical encoding.
+
+mod decode;
+pub(super) mod encode;
+pub(super) mod snapshot;

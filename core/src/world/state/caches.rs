@@ -1,0 +1,73 @@
+//! What an actor caches, worked out from its state: to rebuild after decoding, and to check.
+
+use std::collections::BTreeMap;
+
+use super::actor::Actor;
+use super::records::Task;
+use crate::Tag;
+use crate::rules::Tables;
+use crate::spec::Details;
+
+impl Actor {
+    /// Adds the granted tags to the loose ones, and counts the freezes.
+    pub(super) fn rebuild_caches(&mut self, rules: &Tables) {
+        for tag in self.granted_tags(rules).collect::<Vec<_>>() {
+            self.count_tag(tag, true);
+        }
+        self.head.freezes = self.freezes(rules);
+    }
+
+    pub(crate) fn check_caches(&self, rules: &Tables) -> Result<(), String> {
+        self.check_tags(rules)?;
+        let (cached, freezes) = (self.head.freezes, self.freezes(rules));
+        if cached != freezes {
+            return Err(format!("{freezes} effects freeze it, not {cached}"));
+        }
+        for instance in &self.instances {
+            let ends = &self.stack_ends[self.stack_ends_of(instance.serial)];
+            let has_ends = rules.effects[instance.effect.index()].has_stack_ends();
+            if ends.len() != if has_ends { instance.stacks as usize } else { 0 }
+                || ends.first().is_some_and(|first| first.ends != instance.ends)
+            {
+                return Err(format!("effect #{} disagrees with its stacks' ends", instance.serial));
+            }
+        }
+        let ability_of = |task: &Task| self.run(task.run).map(|run| run.ability);
+        match self.tasks.iter().find(|task| ability_of(task) != Some(task.ability)) {
+            Some(task) => Err(format!("task #{} belongs to no run of its ability", task.serial)),
+            None => Ok(()),
+        }
+    }
+
+    fn check_tags(&self, rules: &Tables) -> Result<(), String> {
+        let mut unexplained: BTreeMap<_, _> = self
+            .tags
+            .iter()
+            .map(|held| (held.tag, i64::from(held.count) - i64::from(held.loose)))
+            .collect();
+        self.granted_tags(rules).for_each(|tag| *unexplained.entry(tag).or_default() -= 1);
+        match unexplained.into_iter().find(|&(_, count)| count != 0) {
+            Some((tag, count)) => {
+                Err(format!("the count of {} is off by {count}", rules.names.tags.name(tag)))
+            }
+            None => Ok(()),
+        }
+    }
+
+    fn freezes(&self, rules: &Tables) -> u16 {
+        self.uninhibited().filter(|held| rules.effects[held.effect.index()].freezes).count() as u16
+    }
+
+    /// Each count of a tag that comes from an effect, an ability or a window.
+    fn granted_tags<'a>(&'a self, rules: &'a Tables) -> impl Iterator<Item = Tag> {
+        let of_effects = self.uninhibited().flat_map(|instance| {
+            let extra =
+                self.details_of(instance.serial).unwrap_or(Details::EMPTY).granted_tags.as_slice();
+            rules.effects[instance.effect.index()].granted_tags.iter().chain(extra)
+        });
+        let owned =
+            self.active_runs().flat_map(|run| &rules.abilities[run.ability.index()].owned_tags);
+        let of_windows = self.tasks.iter().flat_map(|task| task.window_tags(rules)).flatten();
+        of_effects.chain(owned).chain(of_windows).copied()
+    }
+}

@@ -1,0 +1,16 @@
+//! What a world is made of. Nothing here runs content or knows of the rest of the world.
+
+pub(super) mod actor;
+pub(super) mod actors;
+mod caches;
+mod clock;
+pub(super) mod game_data;
+mod instance;
+pub(super) mod list;
+pub(super) mod meter;
+pub(super) mod output;
+pub(super) mod records;
+mod store;
+mod task;
+mod usual;
+mod variables;

@@ -1,0 +1,93 @@
+//! Raising cues.
+
+use crate::serial::{CueSerial, RunSerial};
+use crate::world::access::Updater;
+use crate::world::evaluator::cue::CueParts;
+use crate::world::fuel;
+use crate::world::state::actors::Slot;
+use crate::world::state::records::{Instance, ManualCue};
+use crate::{Cue, CueParams, CuePhase, Fault};
+
+impl Updater<'_> {
+    pub(crate) fn set_suppressed(&mut self, slot: Slot, suppress: bool) {
+        if self.actor(slot).head.suppress_cues.get() == suppress {
+            return;
+        }
+        self.edit(slot).head.suppress_cues = false.into();
+        let phase = if suppress { CuePhase::Removed } else { CuePhase::WhileActive };
+        let mut cues = self.output().take_cues();
+        let start = cues.len();
+        self.evaluator().lasting_cues_of(slot, &mut cues);
+        self.output().raise_from(cues, start, phase);
+        self.edit(slot).head.suppress_cues = suppress.into();
+    }
+
+    pub(crate) fn add_manual_cue(
+        &mut self,
+        slot: Slot,
+        cue: CueParams,
+        run: RunSerial,
+    ) -> Option<CueSerial> {
+        let CueParams { tag, source, magnitude, context } = cue;
+        if tag.index() >= self.sizes().tags {
+            return None;
+        }
+        let serial = self.new_serial(slot, self.actor(slot).cues.len(), self.sizes().cues).ok()?;
+        self.edit(slot).cues.push(ManualCue {
+            serial,
+            run,
+            source,
+            tag,
+            padding: 0,
+            magnitude,
+            context,
+        });
+        self.switch_cue(slot, cue.into(), true);
+        Some(serial)
+    }
+
+    pub(crate) fn remove_manual_cues(&mut self, slot: Slot, which: impl Fn(&ManualCue) -> bool) {
+        while let Some(place) = self.actor(slot).cues.place_of(&which) {
+            let cue = self.edit(slot).cues.remove(place);
+            self.switch_cue(slot, (&cue).into(), false);
+        }
+    }
+
+    /// Reports that a lasting cue has started or stopped. The state already shows it so.
+    pub(super) fn switch_cue(&mut self, slot: Slot, parts: CueParts, on: bool) {
+        let rules = self.rules;
+        let (actor, CueParams { tag, source, .. }) = (self.actor(slot), parts.params);
+        let has_it = |held: &&Instance| {
+            held.cue_source() == source
+                && rules.effects[held.effect.index()].cues.iter().any(|cue| cue.tag == tag)
+        };
+        let manual = actor.cues.iter().filter(|cue| cue.tag == tag && cue.source == source).count();
+        let twins = (actor.uninhibited().filter(has_it).count() + manual) as u32;
+        self.charge(fuel::CUE_TWIN_TEST * (actor.instances.len() + actor.cues.len()));
+        // Twins are numbered from 0 without gaps, so the highest number comes and goes.
+        if on {
+            self.raise_numbered(slot, CuePhase::Active, &parts, twins - 1);
+            self.raise_numbered(slot, CuePhase::WhileActive, &parts, twins - 1);
+        } else {
+            self.raise_numbered(slot, CuePhase::Removed, &parts, twins);
+        }
+    }
+
+    pub(crate) fn raise(&mut self, slot: Slot, phase: CuePhase, parts: CueParts) {
+        self.raise_numbered(slot, phase, &parts, 0);
+    }
+
+    fn raise_numbered(&mut self, slot: Slot, phase: CuePhase, parts: &CueParts, ordinal: u32) {
+        if self.evaluator().is_silent(slot) {
+            return;
+        }
+        if !self.output().has_room_for_cue() {
+            self.fault(slot, Fault::Budget);
+            return;
+        }
+        let cue = Cue { ordinal, ..self.evaluator().build_cue(slot, phase, parts) };
+        let tags = |actor| self.actors().remembered(actor).map_or(0, |actor| actor.tags.len());
+        self.charge(fuel::CUE + fuel::CUE_TAG * (tags(cue.target) + tags(parts.params.source)));
+        self.output().raise(cue);
+    }
+}
