@@ -20,4 +20,7 @@ PROGRAMS="$(realpath "${CARGO_TARGET_DIR:-target}")/debug"
 export PROGRAMS
 cd tests/viewer
 npm ci --no-audit --no-fund
-node --test viewer.test.js
+page=../../src/cli/replay/view/page
+npx biome ci --error-on-warnings --config-path=biome.json "$page"/*.js "$page"/*.css ./*.js
+npx tsc --project .
+node --test --test-concurrency=1 ./*.test.js

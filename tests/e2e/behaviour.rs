@@ -22,5 +22,5 @@ fn an_unknown_version_is_refused_at_its_line() {
     let sandbox = Sandbox::new();
     sandbox.write("game.toml", format!("{GAME}behaviour = 3\n"));
     let run = sandbox.run(&["check", "game.toml"]).exits(1);
-    run.complains("game.toml:5").complains("behaviour versions 1 to 2");
+    run.prints("game.toml:5").prints("behaviour versions 1 to 2");
 }

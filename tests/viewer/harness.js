@@ -25,28 +25,68 @@ export const archery = (args, status) => command('examples/archery', args, statu
 
 /** The JSON objects that a program prints. */
 function command(program, args, status = 0) {
-  const run = spawnSync(join(process.env.PROGRAMS, program), [...args, '--json'], { cwd: folder, encoding: 'utf8', maxBuffer: 1 << 28 });
+  const run = spawnSync(join(process.env.PROGRAMS, program), [...args, '--json'], {
+    cwd: folder,
+    encoding: 'utf8',
+    maxBuffer: 1 << 28,
+  });
   assert.equal(run.status, status, run.stderr);
-  return run.stdout.split('\n').filter(Boolean).map(line => JSON.parse(line));
+  return run.stdout
+    .split('\n')
+    .filter(Boolean)
+    .map(line => JSON.parse(line));
 }
 
-/** Runs `body` on a page, and fails if the page logs an error, opens a dialog or fetches anything. */
-export async function withPage(name, body) {
-  const page = await browser.newPage({ viewport: { width: 1440, height: 900 }, offline: true });
+/**
+ * Runs `body` on a page, and fails if the page logs an error, opens a dialog or fetches anything. `before` runs
+ * ahead of the page's own script, `ready` is a selector to wait for, and the other options are Playwright's.
+ */
+export async function withPage(name, body, { before = () => {}, ready = 'body.ready', ...options } = {}) {
+  const page = await browser.newPage({ viewport: { width: 1280, height: 800 }, offline: true, ...options });
+  await page.addInitScript(spyOnText);
+  await page.addInitScript(before);
   const [url, troubles] = [pathToFileURL(path(name)).href, []];
   page.on('console', message => message.type() === 'error' && troubles.push(message.text()));
   page.on('pageerror', error => troubles.push(error.stack));
   page.on('dialog', dialog => troubles.push(`dialog: ${dialog.message()}`) && dialog.dismiss());
-  page.on('request', request => /^(blob|data):/.test(request.url()) || request.url() === url || troubles.push(request.url()));
+  page.on(
+    'request',
+    request =>
+      /^(blob|data):/.test(request.url()) || request.url().split('#')[0] === url || troubles.push(request.url()),
+  );
   try {
     await page.goto(url);
-    await page.waitForSelector('body.ready');
+    await page.waitForSelector(ready);
     await body(page);
   } finally {
     await page.close();
     assert.deepEqual(troubles, []);
   }
 }
+
+/** Keeps on each canvas the text that was drawn since it was cleared, with its place. */
+function spyOnText() {
+  const { clearRect, fillText } = CanvasRenderingContext2D.prototype;
+  Object.assign(CanvasRenderingContext2D.prototype, {
+    clearRect(...box) {
+      this.canvas.texts = [];
+      clearRect.apply(this, box);
+    },
+    fillText(text, x, y, most = 1e6) {
+      const width = Math.min(this.measureText(text).width, most);
+      const left = this.textAlign === 'center' ? x - width / 2 : x;
+      if (text) this.canvas.texts.push({ text, left, right: left + width, y });
+      fillText.call(this, text, x, y, most);
+    },
+  });
+}
+
+/** The text on a canvas. */
+export const textsOn = (page, id) => page.$eval(`#${id}`, canvas => canvas.texts);
+
+export const shownFrame = async page => Number(await page.inputValue('#frame'));
+
+export const picture = (page, id) => page.$eval(`#${id}`, canvas => canvas.toDataURL());
 
 /** Changes the recorded hash of a frame in the first second, and makes the checksums good. */
 export function forgeHash(name, frame) {

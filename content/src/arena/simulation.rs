@@ -2,7 +2,7 @@
 
 use hitstop_core::view::{ActorView, EventView, Rect, Scene, Shape, ShapeKind};
 use hitstop_core::{
-    Behaviour, Bot, BuildError, Content, Cue, DecodeError, Decoder, Digest, Encoder, Event,
+    Behaviour, Bot, BuildError, Content, Cue, DecodeError, Decoder, Digest, Encoder, Event, Num,
     Outcome, Player, Problem, Rng, Rules, RulesBuilder, Setup, Simulation, Snapshot, Tags,
     TemplateId, Vec2, World, nearest,
 };
@@ -166,6 +166,11 @@ impl<G: ArenaGame> Simulation for Arena<G> {
         let mut view = self.world.describe(event);
         // A sandbox applies effects as no game would, so its faults say nothing of the content.
         view.fault &= !self.rules.0.is_sandbox;
+        view.milestone = matches!(*event, Event::AttributeChanged { actor, attribute, old, new, .. }
+            if Some(attribute) == self.rules.0.life
+                && old > Num::ZERO
+                && new <= Num::ZERO
+                && self.seats.iter().any(|seat| seat.actor == actor));
         view
     }
 

@@ -162,6 +162,13 @@ pub trait Simulation: Sized + Send + 'static {
         format!("{:#x}", input.to_bits())
     }
 
+    /// A player's input in this state as their move list has it, where that differs from
+    /// [`describe_input`](Self::describe_input): `6 P` for forward, whichever way they face. The
+    /// viewer joins a run of such numpad words into one, as `236P`.
+    fn describe_input_of(&self, _player: Player, input: Self::Input) -> String {
+        self.describe_input(input)
+    }
+
     /// Shapes to draw, if the game has a stage.
     fn scene(&self) -> Option<view::Scene> {
         None

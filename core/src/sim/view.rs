@@ -18,12 +18,14 @@ pub struct EventView {
     pub fault: bool,
     /// The [feature](crate::Simulation::features) that this event shows to be in use.
     pub reaches: Option<String>,
+    /// Whether someone who watches the match would want to jump to it, as to a knockout.
+    pub milestone: bool,
 }
 
 impl EventView {
-    /// An event that is no fault and reaches no feature.
+    /// An event that is no fault or milestone, and reaches no feature.
     pub fn new(kind: &'static str, text: impl Into<String>) -> Self {
-        Self { kind, text: text.into(), fault: false, reaches: None }
+        Self { kind, text: text.into(), fault: false, reaches: None, milestone: false }
     }
 }
 
@@ -104,6 +106,8 @@ pub enum ShapeKind {
 pub struct ActorView {
     /// A name that no other actor of the match has.
     pub name: String,
+    /// The player whose it is.
+    pub owner: Option<Player>,
     /// Its attributes.
     pub attributes: Vec<AttributeView>,
     /// Its tags, each with the number of times that it is held.
@@ -156,6 +160,8 @@ pub struct AbilityView {
     pub level: Num,
     /// Whether it is running.
     pub active: bool,
+    /// Whether it started in the last tick, in which it may also have ended.
+    pub started: bool,
     /// The ticks until its cooldown ends.
     pub cooldown_ticks: u32,
 }

@@ -29,7 +29,8 @@ impl World {
             Event::AbilityStarted { ability, .. } => Some(self.rules().ability_feature(ability)),
             _ => None,
         };
-        EventView { kind, text, fault: matches!(event, Event::Fault { .. }), reaches }
+        let fault = matches!(event, Event::Fault { .. });
+        EventView { fault, reaches, ..EventView::new(kind, text) }
     }
 
     fn words(&self, event: &Event) -> (&'static str, String) {

@@ -7,7 +7,7 @@ use crate::world::evaluator::formula::Tally;
 use crate::world::evaluator::modifier::{Channel, Term};
 use crate::world::persist::encode::label;
 use crate::world::state::records::{Grant, Instance};
-use crate::{ActorId, AttributeId, EffectInfo, Num, World};
+use crate::{ActorId, AttributeId, EffectInfo, Event, Num, World};
 
 impl World {
     /// What reports call an actor: `player 2`, or its template and serial number.
@@ -73,12 +73,16 @@ impl World {
             name: rules.ability_name(grant.ability).to_owned(),
             level: self.evaluator().grant_level(slot, grant),
             active: actor.active_runs().any(|run| run.grant == grant.serial),
+            started: self
+                .events()
+                .contains(&Event::AbilityStarted { actor: id, ability: grant.ability }),
             cooldown_ticks: self
                 .cooldown(id, grant.ability)
                 .map_or(0, |cooldown| cooldown.remaining_ticks),
         };
         Some(ActorView {
             name: self.name(id),
+            owner: self.player(id),
             attributes: attributes
                 .iter()
                 .filter_map(|&attribute| self.explain(id, attribute))

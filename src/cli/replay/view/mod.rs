@@ -1,12 +1,11 @@
 //! `view`: the match is played here, and the page only draws what that gave.
 
+mod page;
 mod timeline;
 
 use std::path::PathBuf;
 
-use base64::prelude::{BASE64_STANDARD, Engine};
 use clap::Args;
-use miniz_oxide::deflate::compress_to_vec_zlib;
 use serde::Serialize;
 use serde_json::json;
 
@@ -46,8 +45,12 @@ impl Arguments {
 #[derive(Serialize)]
 struct Data<'a> {
     report: ReportJson<'a>,
-    /// The result, or why there is none.
+    /// Why the replay ends.
     ending: String,
+    /// All of the replay's frames, of which the timeline may be a part.
+    replay_frames: u32,
+    /// The frame, the slot and what became of each player who left or came back.
+    absences: Vec<(u32, usize, String)>,
     tick_rate: u32,
     /// The words for no input, which the lanes leave blank.
     idle_input: String,
@@ -71,10 +74,12 @@ impl Job for View<'_> {
         let report = opened.verify::<G>();
         let frames = timeline.frames();
         let ending = report.ending.map(|ending| ending.to_string()).unwrap_or_default();
-        let page = page(&Data {
+        let page = page::assemble(&Data {
             // A page gets passed around, so it does not tell where its replay was kept.
             report: ReportJson::new(opened.path.file_name().unwrap_or_default().as_ref(), &report),
-            ending: report.result.as_ref().map_or(ending, ToString::to_string),
+            ending,
+            replay_frames: opened.replay.frames(),
+            absences: Vec::new(),
             tick_rate: opened.replay.header().tick_rate,
             idle_input: playback.game().describe_input(G::Input::default()),
             timeline,
@@ -102,9 +107,9 @@ impl View<'_> {
         if frames.is_empty() {
             return Err(Failure::finding("the replay has no frames to show"));
         }
+        let mut timeline = Timeline::new(frames.start, playback.game().actors());
         playback.seek(frames.start).map_err(|why| opened.reject(why))?;
         let progress = self.console.progress(frames.len() as u64, "frames");
-        let mut timeline = Timeline::new(frames.start);
         for frame in frames.clone() {
             playback.step().map_err(|why| opened.reject(why))?;
             timeline.add(playback);
@@ -121,20 +126,4 @@ impl View<'_> {
         }
         Ok(timeline)
     }
-}
-
-/// The data goes in as base64, so no text of the replay's is ever read as markup.
-fn page(data: &Data<'_>) -> String {
-    let json = serde_json::to_vec(data).expect("the data has only text for keys");
-    let script = [
-        include_str!("model.js"),
-        include_str!("stage.js"),
-        include_str!("lanes.js"),
-        include_str!("panels.js"),
-        include_str!("main.js"),
-    ];
-    include_str!("page.html")
-        .replace("/* style */", include_str!("page.css"))
-        .replace("/* script */", &script.join("\n"))
-        .replace("/* data */", &BASE64_STANDARD.encode(compress_to_vec_zlib(&json, 6)))
 }

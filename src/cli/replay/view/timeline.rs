@@ -1,4 +1,4 @@
-//! What the page shows of each frame, kept as changes. `model.js` reads it.
+//! What the page shows of each frame, kept as changes. `page/model.js` reads it.
 
 use std::collections::BTreeMap;
 
@@ -7,7 +7,7 @@ use serde_json::value::{RawValue, to_raw_value};
 
 use crate::replay::Playback;
 use crate::view::{ActorView, Rect, Scene, Shape};
-use crate::{NamedState, Simulation, SimulationExt};
+use crate::{NamedState, Num, Player, Simulation, SimulationExt};
 
 /// How many of a state's fields stand in for the attributes of a game without actors.
 const MAX_FIELDS: usize = 64;
@@ -22,6 +22,12 @@ pub(super) struct Timeline {
     hashes: String,
     /// Frame, kind, text, and whether it is a fault.
     events: Vec<(u32, &'static str, String, bool)>,
+    /// The frame and the text of each event that is a milestone.
+    milestones: Vec<(u32, String)>,
+    /// The slot of each actor that is a player's.
+    owners: BTreeMap<String, usize>,
+    /// Each actor's attributes as the match began, which give a part of it the scale of the whole.
+    initial: BTreeMap<String, BTreeMap<String, Num>>,
     #[serde(serialize_with = "in_first_seen_order")]
     tracks: BTreeMap<Key, Track>,
     /// The tracks that have a value.
@@ -43,8 +49,13 @@ struct Track {
 }
 
 impl Timeline {
-    pub(super) fn new(first: u32) -> Self {
-        Self { first, end: first, ..Self::default() }
+    /// The frames from `first` of a match that began with `actors`.
+    pub(super) fn new(first: u32, actors: Vec<ActorView>) -> Self {
+        let values = |actor: ActorView| {
+            (actor.name, actor.attributes.into_iter().map(|it| (it.name, it.current)).collect())
+        };
+        let initial = actors.into_iter().map(values).collect();
+        Self { first, end: first, initial, ..Self::default() }
     }
 
     pub(super) fn frames(&self) -> u32 {
@@ -62,10 +73,13 @@ impl Timeline {
         self.hashes += &playback.hash().to_string();
         for event in game.events().iter().map(|event| game.describe(event)) {
             self.bytes += event.kind.len() + event.text.len() + BYTES_PER_CHANGE;
+            self.milestones.extend(event.milestone.then(|| (self.end, event.text.clone())));
             self.events.push((self.end, event.kind, event.text, event.fault));
         }
-        for (slot, &input) in playback.inputs().iter().enumerate() {
-            self.set("input", &slot.to_string(), "", game.describe_input(input));
+        for (player, &input) in Player::all(Player::MAX_COUNT).zip(playback.inputs()) {
+            let slot = player.index().to_string();
+            self.set("input", &slot, "", game.describe_input(input));
+            self.set("notation", &slot, "", game.describe_input_of(player, input));
         }
         if let Some(scene) = game.scene() {
             self.add_scene(&scene);
@@ -100,6 +114,9 @@ impl Timeline {
     fn add_actor(&mut self, actor: &ActorView) {
         let now = u64::from(self.end);
         let ends = |ticks: u32| now + u64::from(ticks);
+        if let Some(owner) = actor.owner.filter(|_| !self.owners.contains_key(&actor.name)) {
+            self.owners.insert(actor.name.clone(), owner.index());
+        }
         self.set("tags", &actor.name, "", &actor.tags);
         for it in &actor.attributes {
             self.set("attribute", &actor.name, &it.name, (it.current, it.base, &it.explanation));
@@ -108,9 +125,11 @@ impl Timeline {
             (&it.name, &it.source, it.level, it.stacks, it.remaining_ticks.map(ends), it.inhibited)
         });
         self.set("effects", &actor.name, "", effects.collect::<Vec<_>>());
-        let busy = actor.abilities.iter().filter(|it| it.active || it.cooldown_ticks > 0);
+        let busy =
+            actor.abilities.iter().filter(|it| it.active || it.started || it.cooldown_ticks > 0);
         let abilities = busy.map(|it| {
-            (&it.name, it.active, (it.cooldown_ticks > 0).then(|| ends(it.cooldown_ticks)))
+            let ready = (it.cooldown_ticks > 0).then(|| ends(it.cooldown_ticks));
+            (&it.name, it.active, ready, it.started)
         });
         self.set("abilities", &actor.name, "", abilities.collect::<Vec<_>>());
     }
@@ -158,6 +177,14 @@ fn corners(rect: Rect) -> [f32; 4] {
     [rect.min.x, rect.min.y, rect.max.x, rect.max.y].map(|it| (it.to_f32() * 100.0).round() / 100.0)
 }
 
+#[derive(Serialize)]
+struct TrackJson<'a> {
+    kind: &'a str,
+    owner: &'a str,
+    name: &'a str,
+    changes: &'a [(u32, Box<RawValue>)],
+}
+
 /// The game's own order of players, actors and attributes is the one to show.
 fn in_first_seen_order<S: Serializer>(
     tracks: &BTreeMap<Key, Track>,
@@ -165,5 +192,10 @@ fn in_first_seen_order<S: Serializer>(
 ) -> Result<S::Ok, S::Error> {
     let mut tracks: Vec<_> = tracks.iter().collect();
     tracks.sort_by_key(|(_, track)| track.order);
-    serializer.collect_seq(tracks.into_iter().map(|(key, track)| (key, &track.changes)))
+    serializer.collect_seq(tracks.into_iter().map(|((kind, owner, name), track)| TrackJson {
+        kind,
+        owner,
+        name,
+        changes: &track.changes,
+    }))
 }
