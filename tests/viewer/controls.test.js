@@ -133,7 +133,7 @@ test("keys typed with AltGr or Option work, and the browser's own are left alone
       ['Alt+End', false],
     ]) {
       await page.fill('#scrub', '300');
-      await page.keyboard.press(keys);
+      await page.press('#play', keys);
       assert.equal(await shownFrame(page), works ? eventAfter(300) : 300, keys);
     }
     const lanesAfter = key => page.keyboard.press(key).then(() => picture(page, 'lanes'));
@@ -144,7 +144,8 @@ test("keys typed with AltGr or Option work, and the browser's own are left alone
 test("after the events were scrolled, a step shows the frame's own", () =>
   withPage('match.html', async page => {
     await page.fill('#scrub', '1000');
-    assert.ok((await page.$eval('#events', list => list.scrollTo(0, 300) ?? list.scrollTop)) > 0);
+    await page.$eval('#events', list => list.scrollTo(0, 300));
+    assert.ok((await page.$eval('#events', list => list.scrollTop)) > 0);
     await page.keyboard.press(']');
     assert.equal(await page.$eval('#events', list => list.scrollTop), 0);
   }));

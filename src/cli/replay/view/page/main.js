@@ -32,7 +32,7 @@ function explainFailure(error) {
   const cause =
     'DecompressionStream' in globalThis
       ? `This page is damaged, or was not copied whole (${error}). Write it again with hitstop view.`
-      : 'This browser cannot unpack the replay, as it lacks DecompressionStream. Chrome 110, Firefox 115, Safari 16.4 and later ones can show it.';
+      : 'This browser cannot unpack the replay, as it lacks DecompressionStream. Chrome 111, Firefox 121, Safari 16.4 and later ones can show it.';
   Object.assign(byId('finding'), { textContent: cause, hidden: false });
 }
 
