@@ -15,7 +15,7 @@ use super::report::{ReportJson, count, verdict_text};
 use super::span::Span;
 use crate::Simulation;
 use crate::cli::{Console, Failure, Games, Job, OutputFile, Status, escape};
-use crate::replay::Playback;
+use crate::replay::{Note, Playback};
 
 /// Browsers cannot hold much more in one string.
 const MAX_DATA_BYTES: usize = 128 << 20;
@@ -49,8 +49,8 @@ struct Data<'a> {
     ending: String,
     /// All of the replay's frames, of which the timeline may be a part.
     replay_frames: u32,
-    /// The frame, the slot and what became of each player who left or came back.
-    absences: Vec<(u32, usize, String)>,
+    /// Who left, and who came back.
+    notes: &'a [Note],
     tick_rate: u32,
     /// The words for no input, which the lanes leave blank.
     idle_input: String,
@@ -79,7 +79,7 @@ impl Job for View<'_> {
             report: ReportJson::new(opened.path.file_name().unwrap_or_default().as_ref(), &report),
             ending,
             replay_frames: opened.replay.frames(),
-            absences: Vec::new(),
+            notes: opened.replay.notes(),
             tick_rate: opened.replay.header().tick_rate,
             idle_input: playback.game().describe_input(G::Input::default()),
             timeline,

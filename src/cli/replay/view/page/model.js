@@ -52,7 +52,7 @@ import { Attribute, Track } from './track.js';
  * @property {Report} report
  * @property {string} ending Why the match has no result.
  * @property {number} replay_frames
- * @property {[frame: number, player: number, what: string][]} absences
+ * @property {{ frame: number, player: number, kind: string }[]} notes Who left or came back, from player 1.
  * @property {number} tick_rate
  * @property {string} idle_input
  * @property {object} timeline
@@ -148,10 +148,10 @@ export class Model {
      * Who left and came back, in the whole replay.
      * @type {Mark[]}
      */
-    this.absences = data.absences.map(([frame, player, what]) => [
+    this.absences = data.notes.map(({ frame, player, kind }) => [
       frame,
       'absence',
-      `${this.report.players[player]} ${what}`,
+      `${this.report.players[player - 1]} ${kind.replace('_', ' ')}`,
     ]);
     /** The frames that are marked on the bar. */
     this.marks = [
