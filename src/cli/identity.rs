@@ -8,7 +8,7 @@ use clap::{ArgGroup, Args, Subcommand};
 use serde_json::json;
 use tempfile::NamedTempFile;
 
-use super::{Console, Failure, Status, escape};
+use super::{Console, Failure, Status, escape, output_file};
 use crate::replay::Identity;
 
 #[derive(Subcommand)]
@@ -46,6 +46,7 @@ impl Command {
 
 /// Reads the file that `identity -o` makes. A failure is exit 2.
 pub(super) fn read_identity(path: &Path) -> Result<Identity, Failure> {
+    output_file::spare(path, "the identity");
     let identity = File::open(path).and_then(Identity::read);
     identity.map_err(|error| Failure::io("read the identity", path, &error))
 }

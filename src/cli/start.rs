@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 
-use super::{Failure, Games};
+use super::{Failure, Games, output_file};
 use crate::content::Files;
 use crate::{Content, Setup, Simulation};
 
@@ -79,13 +79,15 @@ impl MatchArgs {
 }
 
 /// Reads a flag's `NAME=VALUE`.
-pub(super) fn name_and_value(text: &str) -> Result<(String, String), &'static str> {
+fn name_and_value(text: &str) -> Result<(String, String), &'static str> {
     let (name, value) = text.split_once('=').ok_or("it is not NAME=VALUE")?;
     Ok((name.into(), value.into()))
 }
 
 /// Reads a folder or a file of content. A path that cannot be read is exit 2, and a file that is
-/// not content is exit 1.
+/// not content is exit 1. No output of this run can then replace its files.
 pub(super) fn read_content(path: &Path) -> Result<Content, Failure> {
-    Files::read(path).map_err(Failure::could_not_run)?.into_content().map_err(Failure::finding)
+    let files = Files::read(path).map_err(Failure::could_not_run)?;
+    files.paths().for_each(|path| output_file::spare(path, "the content"));
+    files.into_content().map_err(Failure::finding)
 }

@@ -49,6 +49,8 @@ pub struct Files {
     content: Content,
     /// Each file's path as its user would write it.
     paths: BTreeMap<String, String>,
+    /// The same paths exactly, which text cannot always be.
+    read_from: Vec<PathBuf>,
     /// The text of the files that tidying changed.
     originals: BTreeMap<String, String>,
     diagnostics: Diagnostics,
@@ -85,6 +87,11 @@ impl Files {
             Err(error) => return self.refuse(error),
         };
         self.content = std::mem::take(&mut self.content).with_file(name, text);
+    }
+
+    /// The paths of the files that were read, so that a tool can keep from writing over them.
+    pub fn paths(&self) -> impl Iterator<Item = &Path> {
+        self.read_from.iter().map(PathBuf::as_path)
     }
 
     /// The content, unless a file was refused or ambiguous.
@@ -159,6 +166,7 @@ impl Files {
         File::open(path)
             .and_then(|file| file.take(Content::MAX_FILE_BYTES as u64 + 1).read_to_end(&mut bytes))
             .map_err(failed(path))?;
+        self.read_from.push(path.to_owned());
         match self.paths.insert(name.clone(), path.display().to_string()) {
             Some(other) => self.refuse(
                 Diagnostic::error(format_args!("{other} has the same name")).in_file(&name),

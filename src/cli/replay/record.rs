@@ -50,10 +50,7 @@ impl Job for Record<'_> {
             return Err(Failure::could_not_run(cause));
         }
         let mut game = G::new(&rules, &setup).map_err(Failure::could_not_run)?;
-        let mut file = match &start.content {
-            Some(content) => OutputFile::create_sparing(out, content, "the content")?,
-            None => OutputFile::create(out)?,
-        };
+        let mut file = OutputFile::create(out)?;
         let recording = Recording::new(self.content, &setup).with_names(names);
         let mut recorder =
             recording.with_every_state(*every_state).start(file.handle()?, &rules, &game);
