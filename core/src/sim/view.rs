@@ -20,12 +20,21 @@ pub struct EventView {
     pub reaches: Option<String>,
     /// Whether someone who watches the match would want to jump to it, as to a knockout.
     pub milestone: bool,
+    /// For a cue, its [magnitude](crate::Cue::magnitude).
+    pub magnitude: Option<Num>,
 }
 
 impl EventView {
     /// An event that is no fault or milestone, and reaches no feature.
     pub fn new(kind: &'static str, text: impl Into<String>) -> Self {
-        Self { kind, text: text.into(), fault: false, reaches: None, milestone: false }
+        Self {
+            kind,
+            text: text.into(),
+            fault: false,
+            reaches: None,
+            milestone: false,
+            magnitude: None,
+        }
     }
 }
 

@@ -1,7 +1,7 @@
 //! Events in words.
 
 use crate::view::EventView;
-use crate::{AbilityId, CuePhase, EffectId, Event, Fault, Refusal, Rules, World};
+use crate::{AbilityId, CuePhase, EffectId, Event, Fault, Num, Refusal, Rules, World};
 
 impl Rules {
     /// Every effect and ability, named as [`World::describe`] says that play reached them, for
@@ -23,14 +23,21 @@ impl Rules {
 impl World {
     /// An event in words, for [`Simulation::describe`](crate::Simulation::describe).
     pub fn describe(&self, event: &Event) -> EventView {
-        let (kind, text) = self.words(event);
+        let (kind, mut text) = self.words(event);
+        let magnitude = match *event {
+            Event::Cue { index, .. } => self.cues().get(index as usize).map(|cue| cue.magnitude),
+            _ => None,
+        };
+        if let Some(magnitude) = magnitude.filter(|&magnitude| magnitude != Num::ZERO) {
+            text += &format!(", magnitude {magnitude}");
+        }
         let reaches = match *event {
             Event::Applied { effect, .. } => Some(self.rules().effect_feature(effect)),
             Event::AbilityStarted { ability, .. } => Some(self.rules().ability_feature(ability)),
             _ => None,
         };
         let fault = matches!(event, Event::Fault { .. });
-        EventView { fault, reaches, ..EventView::new(kind, text) }
+        EventView { fault, reaches, magnitude, ..EventView::new(kind, text) }
     }
 
     fn words(&self, event: &Event) -> (&'static str, String) {

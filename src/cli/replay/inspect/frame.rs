@@ -85,7 +85,10 @@ fn line(event: &EventView) -> String {
 }
 
 fn event_json(frame: u32, event: &EventView) -> Value {
-    json!({ "frame": frame, "kind": event.kind, "text": event.text, "fault": event.fault })
+    json!({
+        "frame": frame, "kind": event.kind, "text": event.text, "fault": event.fault,
+        "magnitude": event.magnitude.map(|magnitude| magnitude.to_string()),
+    })
 }
 
 fn actor_json(actor: &ActorView) -> Value {
