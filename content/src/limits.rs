@@ -42,9 +42,14 @@ pub(crate) struct Size {
 }
 
 impl Size {
-    /// About the most bytes that loading it takes. A table may turn out to be a whole definition.
+    /// About the most bytes that are kept of it. A table may turn out to be a whole definition.
     fn memory(&self) -> u64 {
-        100 * self.values + 2500 * self.tables + 48 * self.tokens + 24 * self.text_bytes
+        100 * self.values + 2500 * self.tables + 24 * self.text_bytes
+    }
+
+    /// What parsing it takes besides, which is free again before the next file.
+    fn passing_memory(&self) -> u64 {
+        48 * self.tokens
     }
 }
 
@@ -53,6 +58,8 @@ impl Size {
 pub(crate) struct Allowance {
     values: u64,
     memory: u64,
+    /// The most that any one file takes while it is parsed.
+    passing_memory: u64,
     memory_limit: u64,
 }
 
@@ -60,17 +67,26 @@ impl Allowance {
     const MAX_VALUES: u64 = 2_000_000;
 
     pub(crate) fn new(content: &Content) -> Self {
-        Self { values: 0, memory: 0, memory_limit: content.memory_limit().unwrap_or(u64::MAX) }
+        Self {
+            values: 0,
+            memory: 0,
+            passing_memory: 0,
+            memory_limit: content.memory_limit().unwrap_or(u64::MAX),
+        }
     }
 
     pub(crate) fn spend(&mut self, source: &Source<'_>, size: &Size) -> Result<(), Diagnostic> {
         self.values += size.values;
         self.memory += size.memory();
+        self.passing_memory = self.passing_memory.max(size.passing_memory());
         let limit = if self.values > Self::MAX_VALUES {
             format!("{} values", Self::MAX_VALUES)
-        } else if self.memory > self.memory_limit {
+        } else if self.memory + self.passing_memory > self.memory_limit {
             let mib = self.memory_limit.div_ceil(1 << 20);
-            format!("{mib} MiB of memory for content that is not trusted")
+            format!(
+                "{mib} MiB of memory for content that is not trusted; pin it with \
+                 `verify --content`, or lift the limit with `--trusted`"
+            )
         } else {
             return Ok(());
         };

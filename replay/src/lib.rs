@@ -4,7 +4,9 @@
 //! | to | use |
 //! |---|---|
 //! | record | [`Recording`], then [`Recorder`] |
-//! | verify a file | [`verify`], or [`VerifyOptions`] to pin the rules |
+//! | verify a file | [`verify`], or [`VerifyOptions`] to pin the content |
+//! | decide which uploads count | [`Ladder`], then [`Ruling`] |
+//! | sign a match | an [`Identity`] and [`Recording::with_signing`] |
 //! | verify bytes as they arrive | [`Verifier`] |
 //! | read inputs without playing | [`Replay`] |
 //! | step, seek and take over | [`Playback`] |
@@ -21,18 +23,23 @@ mod divergence;
 mod error;
 mod format;
 mod identity;
+mod ladder;
 mod playback;
 mod record;
 mod replay;
 mod rules;
+mod signing;
 mod verify;
 
+pub use budget::needs_pinning;
 pub use diff::{Diff, diff};
 pub use divergence::Divergence;
 pub use error::{ReadError, Rejection, Verdict};
 pub use format::{Ending, Header, Note, NoteKind, raw};
 pub use identity::{Identity, ParseKeyError, PublicKey};
+pub use ladder::{Ladder, Reason, Refusal, Ruling, Upload};
 pub use playback::Playback;
 pub use record::{Recorder, Recording};
 pub use replay::Replay;
+pub use signing::{FrameSignature, Signer, Signing};
 pub use verify::{Frame, Report, Verifier, VerifyOptions, verify};

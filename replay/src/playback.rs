@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use hitstop_core::{Cue, Digest, FrameHasher, NamedState, Simulation, SimulationExt};
 
-use crate::budget::Budget;
+use crate::budget::{Budget, frame_work};
 use crate::format::short;
 use crate::{Rejection, Replay, rules};
 
@@ -77,7 +77,7 @@ impl<G: Simulation> Playback<G> {
         self.game.step(&self.inputs);
         self.position += 1;
         self.hash = self.hasher.hash_live(&self.game);
-        self.budget.spend(self.game.work(), self.hasher.bytes().len()).map(|()| true)
+        self.budget.spend(frame_work(&self.game, &self.hasher)).map(|()| true)
     }
 
     /// Goes back one frame, and says whether there was one.

@@ -155,7 +155,7 @@ impl Loader {
             let body = &mut self.body;
             match self.reader.next()? {
                 None => return Ok(()),
-                Some(Item::Header(_)) => {}
+                Some(Item::Header(_) | Item::Signatures(_)) => {}
                 Some(Item::Content(header, packed)) => {
                     self.content = Some(packed.content(header.behaviour)?);
                 }

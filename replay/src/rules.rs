@@ -1,12 +1,10 @@
 //! From a replay's header and content to a game that is ready for frame 0.
 
 use std::fmt::Display;
-use std::sync::{Arc, Mutex, PoisonError};
 
-use hitstop_core::{Behaviour, BuildError, Content, Digest, Input, Simulation, SimulationExt};
+use hitstop_core::{BuildError, Content, Input, Simulation, SimulationExt};
 
 use crate::budget::Budget;
-use crate::format::Packed;
 use crate::{Header, Rejection};
 
 /// Refuses a replay of another game.
@@ -63,32 +61,4 @@ fn reject(what: &str, error: &BuildError) -> Rejection {
 /// field with no new version, and its files look like this here.
 fn too_new(what: &str, cause: impl Display) -> Rejection {
     Rejection::unsupported(format!("{what}, and may need a newer build: {cause}"))
-}
-
-/// The rules compiled last. A folder of replays mostly embeds the same content, and compiling it
-/// can take as long as playing a match.
-pub(crate) struct RulesCache<G: Simulation>(Mutex<Option<(CacheKey, Arc<G::Rules>)>>);
-
-type CacheKey = (Digest, Behaviour);
-
-impl<G: Simulation> RulesCache<G> {
-    pub(crate) fn new() -> Self {
-        Self(Mutex::new(None))
-    }
-
-    pub(crate) fn rules(
-        &self,
-        content: Packed<'_>,
-        behaviour: Behaviour,
-        budget: &Budget,
-    ) -> Result<Arc<G::Rules>, Rejection> {
-        let key = (Digest::of(content.payload), behaviour);
-        let slot = || self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some((_, rules)) = slot().as_ref().filter(|(cached, _)| *cached == key) {
-            return Ok(Arc::clone(rules));
-        }
-        let rules = Arc::new(compile::<G>(content.content(behaviour)?, budget)?);
-        *slot() = Some((key, Arc::clone(&rules)));
-        Ok(rules)
-    }
 }

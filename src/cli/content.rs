@@ -9,6 +9,7 @@ use serde_json::json;
 use super::{AuthoredJob, Console, Failure, Games, Job, OutputFile, Status, escape};
 use crate::content::arena::Arena;
 use crate::content::{Authored, Checked, Diagnostics, Files};
+use crate::replay::needs_pinning;
 use crate::{Content, Digest, Severity, Simulation};
 
 #[derive(Subcommand)]
@@ -104,7 +105,7 @@ fn each(
 
 fn check<S: Games>(set: Set<'_>) -> Status {
     let Some(content) = set.files.draft() else {
-        return set.conclude(&set.files.report(None), None);
+        return set.refuse(&set.files.report(None));
     };
     S::for_authored(content, Check(set, content))
         .unwrap_or_else(|| S::for_content(content, Check(set, content)))
@@ -122,13 +123,18 @@ fn not_authored() -> Failure {
 }
 
 impl Set<'_> {
-    /// Prints diagnostics, then a line that sums them up.
-    fn conclude(self, diagnostics: &Diagnostics, rules_id: Option<Digest>) -> Status {
+    /// Prints the diagnostics of content that has errors, then a line that sums them up.
+    fn refuse(self, diagnostics: &Diagnostics) -> Status {
+        let [errors, warnings] = self.print(diagnostics);
+        self.sum_up(errors, warnings, None)
+    }
+
+    /// Prints diagnostics, and counts the errors and the warnings.
+    fn print(self, diagnostics: &Diagnostics) -> [usize; 2] {
         for diagnostic in diagnostics.iter() {
             self.console.result(diagnostic, format_args!("{diagnostic}\n"));
         }
-        let [errors, warnings] = [Severity::Error, Severity::Warning].map(|s| diagnostics.count(s));
-        self.sum_up(errors, warnings, rules_id.filter(|_| errors == 0))
+        [Severity::Error, Severity::Warning].map(|severity| diagnostics.count(severity))
     }
 
     fn sum_up(self, errors: usize, warnings: usize, rules_id: Option<Digest>) -> Status {
@@ -145,13 +151,35 @@ impl Set<'_> {
 
 struct Check<'a>(Set<'a>, &'a Content);
 
+impl Check<'_> {
+    /// Adds to the diagnostics what only playing can show.
+    fn conclude<G: Simulation>(
+        self,
+        diagnostics: &Diagnostics,
+        rules: Option<&G::Rules>,
+    ) -> Status {
+        let Self(set, content) = self;
+        let [errors, mut warnings] = set.print(diagnostics);
+        let rules = rules.filter(|_| errors == 0);
+        if let Some(cause) = rules.and_then(|rules| needs_pinning::<G>(content, rules)) {
+            warnings += 1;
+            let message = format!(
+                "replays of this content will need `verify --content` or `--trusted`: {cause}"
+            );
+            let object = json!({ "severity": "warning", "message": message });
+            set.console.result(&object, format_args!("warning: {message}\n"));
+        }
+        set.sum_up(errors, warnings, rules.map(G::rules_id))
+    }
+}
+
 impl AuthoredJob for Check<'_> {
     type Output = Status;
 
     fn run<G: Authored>(self) -> Status {
         let checked = Checked::<G>::new(self.1);
         let diagnostics = self.0.files.report(Some(checked.diagnostics()));
-        self.0.conclude(&diagnostics, checked.rules().map(G::rules_id))
+        self.conclude::<G>(&diagnostics, checked.rules())
     }
 }
 
@@ -161,7 +189,7 @@ impl Job for Check<'_> {
     fn run<G: Simulation>(self) -> Status {
         let Self(set, content) = self;
         match G::load(content) {
-            Ok(rules) => set.conclude(&set.files.report(None), Some(G::rules_id(&rules))),
+            Ok(rules) => self.conclude::<G>(&set.files.report(None), Some(&rules)),
             Err(error) => {
                 set.console
                     .result(&json!({ "severity": "error", "message": error.to_string() }), error);
@@ -185,7 +213,7 @@ impl AuthoredJob for Test<'_> {
         let checked = Checked::<G>::new(self.content);
         let diagnostics = files.report(Some(checked.diagnostics()));
         if diagnostics.has_errors() {
-            return Ok(self.set.conclude(&diagnostics, None));
+            return Ok(self.set.refuse(&diagnostics));
         }
         let (path, mut passed, mut failed) = (path.to_string_lossy(), 0, 0);
         for scenario in checked.scenarios().filter(|one| one.name().contains(self.filter)) {

@@ -12,6 +12,8 @@ pub struct Encoder {
     bytes: Vec<u8>,
     namer: Option<Box<Namer>>,
     memo: Option<Box<Memo>>,
+    /// How many [implied](Self::implied) items have been gone through.
+    implied: usize,
 }
 
 impl Encoder {
@@ -29,6 +31,12 @@ impl Encoder {
     /// Forgets what has been written and keeps the buffer.
     pub fn clear(&mut self) {
         self.bytes.clear();
+        self.implied = 0;
+    }
+
+    /// How many items took work to encode, but no bytes.
+    pub(crate) fn implied_count(&self) -> usize {
+        self.implied
     }
 
     /// Writes a value under a name.
@@ -73,7 +81,11 @@ impl Encoder {
 
     /// Lists items in a report that take no bytes, since what was written implies them.
     #[inline]
-    pub(crate) fn implied<N: Display, V: Display>(&mut self, items: impl Iterator<Item = (N, V)>) {
+    pub(crate) fn implied<N: Display, V: Display>(
+        &mut self,
+        items: impl ExactSizeIterator<Item = (N, V)>,
+    ) {
+        self.implied += items.len();
         if let Some(namer) = &mut self.namer {
             items.for_each(|(name, value)| namer.choice(name, value));
         }
@@ -89,7 +101,7 @@ impl Encoder {
     /// An encoder for one frame after another, with room for this many bytes.
     pub(crate) fn reusing(bytes: usize) -> Self {
         let memo = Some(Box::new(Memo::with_capacity(bytes)));
-        Self { bytes: Vec::with_capacity(bytes), namer: None, memo }
+        Self { bytes: Vec::with_capacity(bytes), memo, ..Self::default() }
     }
 
     /// Writes a state's parts in order. The bytes of each must depend on that part alone, because

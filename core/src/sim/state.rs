@@ -7,6 +7,11 @@ use crate::{DecodeError, Decoder, Digest, Encoder, NamedState};
 /// Room for any small game's state, so that a busier frame does not allocate.
 const INITIAL_BYTES: usize = 16 << 10;
 
+/// Saving, encoding and hashing this much state takes about as long as a unit of a game's work.
+const BYTES_PER_WORK_UNIT: usize = 16;
+/// So does making, saving and checking this many records that take no bytes.
+const IMPLIED_PER_WORK_UNIT: usize = 4;
+
 /// Encodes and hashes frames in reused buffers. Of a [`World`](crate::World), it encodes only the
 /// actors that have changed since the frame that it hashed last.
 pub struct FrameHasher<G: Simulation> {
@@ -34,6 +39,14 @@ impl<G: Simulation> FrameHasher<G> {
     /// The canonical encoding of the frame hashed last.
     pub fn bytes(&self) -> &[u8] {
         self.encoder.bytes()
+    }
+
+    /// The work that the state of the frame hashed last stands for, in the units of
+    /// [`Simulation::work`]: its bytes, and the records that take none, such as the template's
+    /// abilities of each actor that has spawned or changed since the frame before.
+    pub fn work(&self) -> u64 {
+        let implied = self.encoder.implied_count() / IMPLIED_PER_WORK_UNIT;
+        (self.bytes().len() / BYTES_PER_WORK_UNIT + implied) as u64
     }
 
     fn digest(encoder: &mut Encoder, game: &G, snapshot: &G::Snapshot) -> Digest {

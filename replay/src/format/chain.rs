@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use hitstop_core::{Content, MAX_STATE_BYTES};
+use hitstop_core::{Content, Digest, MAX_STATE_BYTES};
 
 use super::{kind, require, within};
 use crate::Rejection;
@@ -41,17 +41,56 @@ fn check_length(kind: u8, length: usize) -> Result<(), Rejection> {
     }
 }
 
+/// What a seal signs: all of Hitstop's blocks, in order. It leaves out those of games and tools, so
+/// that they can be added later. It is off for a replay that is not signed.
+#[derive(Clone, Debug)]
+pub(crate) struct FileDigest(Option<Box<blake3::Hasher>>);
+
+impl Default for FileDigest {
+    fn default() -> Self {
+        Self(Some(Box::default()))
+    }
+}
+
+impl FileDigest {
+    pub(crate) fn turn_off(&mut self) {
+        self.0 = None;
+    }
+
+    pub(crate) fn get(&self) -> Option<Digest> {
+        self.0.as_ref().map(|hasher| Digest::from_bytes(hasher.finalize().into()))
+    }
+
+    /// What it will be after a seal and this end record.
+    pub(crate) fn once_sealed(&self, end: &[u8]) -> Option<Digest> {
+        let mut digest = self.clone();
+        digest.add(&[kind::SEAL]);
+        digest.add(&[&head(kind::END, end.len() as u32), end].concat());
+        digest.get()
+    }
+
+    fn add(&mut self, head_and_payload: &[u8]) {
+        let Some(hasher) = &mut self.0 else { return };
+        match head_and_payload[0] {
+            kind::FIRST_FREE.. => {}
+            kind::SEAL => _ = hasher.update(&[kind::SEAL]),
+            _ => _ = hasher.update(head_and_payload),
+        }
+    }
+}
+
 /// Turns payloads into a file's bytes.
 #[derive(Debug)]
 pub(crate) struct ChainWriter {
     previous: Checksum,
     /// What has been sealed and not yet taken away.
     pub(crate) bytes: Vec<u8>,
+    pub(crate) digest: FileDigest,
 }
 
 impl ChainWriter {
     pub(crate) fn new() -> Self {
-        Self { previous: Checksum::default(), bytes: MAGIC.to_vec() }
+        Self { previous: Checksum::default(), bytes: MAGIC.to_vec(), digest: FileDigest::default() }
     }
 
     /// Adds the block whose payload `fill` appends. It is refused if a reader would refuse its
@@ -68,6 +107,7 @@ impl ChainWriter {
         let length = block.len() - HEAD_BYTES;
         block[..HEAD_BYTES].copy_from_slice(&head(kind, length.try_into().unwrap_or(u32::MAX)));
         self.previous = checksum(&self.previous, block);
+        self.digest.add(block);
         self.bytes.extend(self.previous);
         check_length(kind, length)
     }
@@ -91,6 +131,7 @@ pub(super) struct ChainReader {
     /// How much of the file has been read.
     offset: u64,
     previous: Checksum,
+    pub(super) digest: FileDigest,
 }
 
 impl ChainReader {
@@ -165,6 +206,7 @@ impl ChainReader {
         let computed = checksum(&self.previous, &self.unread()[..end]);
         require(stored == computed, "its checksum is wrong, so it is damaged or out of place")?;
         self.previous = computed;
+        self.digest.add(&self.buffer[self.used..self.used + end]);
         let payload = self.used + HEAD_BYTES..self.used + end;
         let link = Link { kind, offset: self.offset, payload };
         self.advance(end + CHECKSUM_BYTES);

@@ -55,8 +55,8 @@ struct Wire {
 
 impl Header {
     /// The header at the start of a file, or `None` if more bytes are needed. It tells a program
-    /// with several games which one to verify with. The setup has its labels if their block, the
-    /// next, is whole too.
+    /// with several games which one to verify with. The setup has its labels if their block, which
+    /// comes next, is whole too.
     pub fn parse(start_of_file: &[u8]) -> Result<Option<Self>, Rejection> {
         let mut reader = Reader::default();
         reader.push(start_of_file);

@@ -8,6 +8,7 @@ mod note;
 mod packed;
 pub mod raw;
 mod reader;
+mod signatures;
 
 use std::io::{self, Read};
 use std::ops::ControlFlow;
@@ -24,6 +25,7 @@ pub(crate) use note::MAX_NOTES;
 pub use note::{Note, NoteKind};
 pub(crate) use packed::{Packed, pack, pack_content};
 pub(crate) use reader::{Item, Reader};
+pub(crate) use signatures::{Roster, Seal, SignatureGroup};
 
 use crate::Rejection;
 
@@ -38,6 +40,11 @@ pub(crate) mod kind {
     pub(crate) const FIRST_OPTIONAL: u8 = 0x80;
     pub(crate) const LABELS: u8 = 0xa0;
     pub(crate) const NOTE: u8 = 0xa1;
+    pub(crate) const KEYS: u8 = 0xa2;
+    pub(crate) const SIGNATURES: u8 = 0xa3;
+    pub(crate) const SEAL: u8 = 0xa4;
+    /// The kinds from here up belong to games and tools.
+    pub(crate) const FIRST_FREE: u8 = 0xc0;
 }
 
 /// Hands `source` to `take` piece by piece, until it ends or `take` breaks.

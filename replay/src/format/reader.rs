@@ -1,8 +1,13 @@
 //! The order of blocks: header, content, start state, frames and states, end.
 
+use hitstop_core::Digest;
+
 use super::chain::{ChainReader, Link};
-use super::{End, Frames, Header, MAX_NOTES, Note, Packed, kind, require};
+use super::{End, Frames, Header, MAX_NOTES, Note, Packed, Roster, Seal, kind, require};
 use crate::{Rejection, Verdict};
+
+/// How far the labels are looked for by whoever wants only the header.
+const MAX_PREAMBLE_BYTES: u64 = 1 << 20;
 
 /// A block that is intact and in its place.
 pub(crate) enum Item<'a> {
@@ -11,6 +16,8 @@ pub(crate) enum Item<'a> {
     /// The state after all the frames so far.
     State(Packed<'a>),
     Frames(&'a Frames),
+    /// The payload of a block of signatures, unchecked.
+    Signatures(&'a [u8]),
     End(End),
 }
 
@@ -23,7 +30,8 @@ pub(crate) struct Reader {
     frames: Frames,
     frame_count: u32,
     notes: Vec<Note>,
-    blocks_read: u64,
+    roster: Option<Roster>,
+    seal: Option<Seal>,
 }
 
 impl Reader {
@@ -38,31 +46,45 @@ impl Reader {
             return Err(Rejection::corrupt(format!("more follows the end record, at byte {end}")));
         }
         while let Some(link) = self.chain.next()? {
-            self.blocks_read += 1;
             if link.kind < kind::FIRST_OPTIONAL || self.header.is_none() {
                 return self.item(&link).map(Some).map_err(|why| why.in_block_at(link.offset));
+            }
+            if link.kind == kind::SIGNATURES {
+                return Ok(Some(Item::Signatures(self.chain.payload(&link))));
             }
             self.optional(&link);
         }
         Ok(None)
     }
 
-    /// Reads no further than the header and its labels, and says whether both are settled.
+    /// Reads no further than the header and the optional blocks after it, and says whether they are
+    /// all there. Damage after the header only ends them.
     pub(super) fn read_header(&mut self) -> Result<bool, Rejection> {
         if self.header.is_none() && self.next()?.is_none() {
             return Ok(false);
         }
-        let Some(next_kind) = self.chain.next_kind() else { return Ok(false) };
-        if next_kind == kind::LABELS {
-            let Some(link) = self.chain.next()? else { return Ok(false) };
-            self.blocks_read += 1;
-            self.optional(&link);
+        while self.chain.next_kind().is_none_or(|next| next >= kind::FIRST_OPTIONAL) {
+            match self.chain.next() {
+                Ok(Some(link)) => self.optional(&link),
+                Ok(None) => return Ok(self.chain.offset() > MAX_PREAMBLE_BYTES),
+                Err(_) => break,
+            }
         }
         Ok(true)
     }
 
     pub(crate) fn notes(&self) -> &[Note] {
         &self.notes
+    }
+
+    /// Who signs the match, if it is signed.
+    pub(crate) fn roster(&self) -> Option<&Roster> {
+        self.roster.as_ref()
+    }
+
+    /// The seal of a file that has ended, with the digest that it should sign.
+    pub(crate) fn seal(&self) -> Option<(Seal, Digest)> {
+        self.seal.filter(|_| self.has_ended()).zip(self.chain.digest.get())
     }
 
     pub(crate) fn header(&self) -> Option<&Header> {
@@ -104,8 +126,13 @@ impl Reader {
 
     fn optional(&mut self, link: &Link) {
         let (Some(header), payload) = (&mut self.header, self.chain.payload(link)) else { return };
+        let before_content = self.last_kind == Some(kind::HEADER);
         match link.kind {
-            kind::LABELS if self.blocks_read == 2 => header.read_labels(payload),
+            kind::LABELS if before_content => header.read_labels(payload),
+            kind::KEYS if before_content => {
+                self.roster = Roster::decode(payload, header.players.len())
+            }
+            kind::SEAL => self.seal = Seal::decode(payload),
             kind::NOTE if self.notes.len() < MAX_NOTES => {
                 self.notes.extend(Note::decode(payload, header.players.len()));
             }
@@ -115,6 +142,9 @@ impl Reader {
 
     fn item(&mut self, link: &Link) -> Result<Item<'_>, Rejection> {
         check_order(self.last_kind.replace(link.kind), link.kind)?;
+        if link.kind == kind::CONTENT && self.roster.is_none() {
+            self.chain.digest.turn_off();
+        }
         let payload = self.chain.payload(link);
         let header = match &mut self.header {
             Some(header) => &*header,

@@ -4,8 +4,9 @@ use std::sync::Arc;
 
 use hitstop_core::{Digest, FrameHasher, Input, Simulation, SimulationExt};
 
-use crate::budget::Budget;
+use crate::budget::{Budget, frame_work};
 use crate::format::{End, Frames, Packed, digest_of, short};
+use crate::signing::Audit;
 use crate::{Divergence, Ending, Header, Rejection, rules};
 
 pub(super) struct Run<G: Simulation> {
@@ -17,6 +18,9 @@ pub(super) struct Run<G: Simulation> {
     pub(super) divergence: Option<Divergence>,
     /// How many frames have been played. After a divergence it goes on to the next stored state.
     pub(super) position: u32,
+    pub(super) decided: Option<Decided>,
+    /// For a signed replay, from when its start state has matched.
+    pub(super) audit: Option<Audit>,
     hasher: FrameHasher<G>,
     /// The full hashes of the present block's frames so far.
     block_hashes: Vec<[u8; 32]>,
@@ -24,6 +28,14 @@ pub(super) struct Run<G: Simulation> {
     before_block: Option<(u32, Digest)>,
     declared_start: bool,
     budget: Budget,
+}
+
+/// Where a match was decided.
+#[derive(Clone, Copy)]
+pub(super) struct Decided {
+    pub(super) frame: u32,
+    /// Whether the game's outcome was still to come.
+    pub(super) has_outro: bool,
 }
 
 impl<G: Simulation> Run<G> {
@@ -39,6 +51,8 @@ impl<G: Simulation> Run<G> {
             matched: None,
             divergence: None,
             position: 0,
+            decided: None,
+            audit: None,
             hasher: FrameHasher::new(),
             block_hashes: Vec::new(),
             before_block: None,
@@ -67,7 +81,23 @@ impl<G: Simulation> Run<G> {
         if self.divergence.is_none() {
             self.compare(hash, block, index);
         }
-        self.budget.spend(self.game.work(), self.hasher.bytes().len())
+        if self.divergence.is_none() {
+            self.follow(hash, self.position == block_end);
+        }
+        self.budget.spend(frame_work(&self.game, &self.hasher))
+    }
+
+    /// Notes what a frame that has matched means for ranking.
+    #[inline]
+    fn follow(&mut self, hash: Digest, ends_block: bool) {
+        if let Some(audit) = &mut self.audit {
+            audit.push(self.inputs.iter().map(|input| input.to_bits()), hash, ends_block);
+        }
+        if self.decided.is_none() && self.game.decision().is_some() {
+            let has_outro = self.game.outcome().is_none();
+            self.decided = Some(Decided { frame: self.position - 1, has_outro });
+            self.audit.iter_mut().for_each(|audit| audit.decide(hash));
+        }
     }
 
     #[inline]

@@ -6,8 +6,9 @@ use hitstop_core::{Digest, Simulation};
 
 use super::run::Run;
 use super::{Report, VerifyOptions};
-use crate::format::{Item, Reader};
-use crate::{Ending, Header, Rejection, Verdict, rules};
+use crate::format::{Item, Reader, Roster};
+use crate::signing::Audit;
+use crate::{Ending, Header, Note, Rejection, Verdict};
 
 /// Verifies a replay whose bytes are still arriving, as a spectator does: [`push`](Self::push)
 /// bytes in pieces of any size, [`step`](Self::step) at any pace, and [`finish`](Self::finish).
@@ -86,7 +87,7 @@ impl<G: Simulation> Verifier<G> {
         self.reader.header()
     }
 
-    /// The rules of the content inside the replay, once [`step`](Self::step) has come to that.
+    /// The rules that it is played by, once [`step`](Self::step) has come to its content.
     pub fn rules(&self) -> Option<&Arc<G::Rules>> {
         self.run.as_ref().map(|run| &run.rules)
     }
@@ -96,6 +97,11 @@ impl<G: Simulation> Verifier<G> {
     pub fn game(&self) -> Option<&G> {
         let run = self.run.as_ref().filter(|run| run.matched.is_some() && run.divergence.is_none());
         run.map(|run| &run.game)
+    }
+
+    /// The notes of leavers and rejoins that [`step`](Self::step) has come to.
+    pub fn notes(&self) -> &[Note] {
+        self.reader.notes()
     }
 
     /// How many frames have matched.
@@ -124,8 +130,12 @@ impl<G: Simulation> Verifier<G> {
             (None, None) => (!self.reader.has_ended()).then(|| self.reader.cut_short()),
         };
         let verdict = finding.as_ref().map_or(Verdict::Valid, Rejection::verdict);
+        let audit = self.run.as_mut().and_then(|run| run.audit.take());
+        let (signers, sealed_by, trail) =
+            audit.map(|it| it.finish(self.reader.seal())).unwrap_or_default();
         let run = self.run.as_ref();
         let sound = run.filter(|_| matches!(verdict, Verdict::Valid | Verdict::Incomplete));
+        let decided = sound.and_then(|run| run.decided);
         Report {
             verdict,
             message: finding.map(|finding| finding.message().into()),
@@ -133,8 +143,15 @@ impl<G: Simulation> Verifier<G> {
             frames,
             final_hash: run.and_then(|run| run.matched).map(|(_, hash)| hash),
             ending: self.ending,
-            result: sound.and_then(|run| run.game.outcome()),
+            result: sound.and_then(|run| run.game.outcome().or_else(|| run.game.decision())),
+            decided_frame: decided.map(|decided| decided.frame),
             divergence,
+            match_id: self.reader.roster().map(Roster::match_id),
+            signers,
+            sealed_by,
+            notes: self.reader.notes().to_vec(),
+            has_outro: decided.is_some_and(|decided| decided.has_outro),
+            trail,
         }
     }
 
@@ -166,16 +183,22 @@ impl<G: Simulation> Verifier<G> {
     fn read_block(&mut self) -> Result<bool, Rejection> {
         let Some(item) = self.reader.next()? else { return Ok(false) };
         match (item, &mut self.run) {
-            (Item::Header(header), _) => {
-                rules::check_game::<G>(header)?;
-                check_pin(header, self.options.pinned)?;
-            }
+            (Item::Header(header), _) => self.options.check_header(header)?,
             (Item::Content(header, content), run) => {
-                let rules =
-                    self.options.cache.rules(content, header.behaviour, &self.options.budget)?;
-                *run = Some(Run::new(header, rules, self.options.budget.clone())?);
+                let rules = self.options.rules(header, content)?;
+                *run = Some(Run::new(header, rules, self.options.budget(header))?);
             }
-            (Item::State(state), Some(run)) => run.check_state(state)?,
+            (Item::State(state), Some(run)) => {
+                run.check_state(state)?;
+                if let (Some((0, hash)), Some(header), Some(roster)) =
+                    (run.matched, self.reader.header(), self.reader.roster())
+                {
+                    run.audit.get_or_insert_with(|| Audit::new(header, roster, hash));
+                }
+            }
+            (Item::Signatures(payload), Some(run)) => {
+                run.audit.iter_mut().for_each(|audit| audit.read(payload));
+            }
             (Item::End(end), Some(run)) => {
                 run.check_end(&end)?;
                 self.ending = Some(end.ending);
@@ -189,15 +212,5 @@ impl<G: Simulation> Verifier<G> {
 impl<G: Simulation> Default for Verifier<G> {
     fn default() -> Self {
         Self::new()
-    }
-}
-
-fn check_pin(header: &Header, pinned: Option<Digest>) -> Result<(), Rejection> {
-    match pinned {
-        Some(pinned) if pinned != header.rules_id => Err(Rejection::other_rules(format!(
-            "it was played under rules {:.16}, and the pinned rules are {pinned:.16}",
-            header.rules_id
-        ))),
-        _ => Ok(()),
     }
 }

@@ -13,6 +13,9 @@ pub(crate) const FRAMES: u8 = 4;
 pub(crate) const END: u8 = 5;
 pub(crate) const LABELS: u8 = 160;
 pub(crate) const NOTE: u8 = 161;
+pub(crate) const KEYS: u8 = 162;
+pub(crate) const SIGNATURES: u8 = 163;
+pub(crate) const SEAL: u8 = 164;
 
 pub(crate) fn varint(mut value: u64) -> Vec<u8> {
     let mut bytes = Vec::new();

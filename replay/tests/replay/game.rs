@@ -23,6 +23,8 @@ pub(crate) struct Rules {
     rate: u32,
     /// The work that each tick claims.
     work: u32,
+    /// The tick before which a race that is decided has no outcome.
+    closes: u32,
 }
 
 #[derive(Clone, Default)]
@@ -48,11 +50,13 @@ impl Simulation for Race {
             value.ok_or_else(|| BuildError::new(format!("`{key}` is missing")))
         };
         let (rate, work) = (number("rate =").unwrap_or(60), number("work =").unwrap_or(1));
-        Ok(Rules { goal: number("goal =")?, rate, work })
+        Ok(Rules { goal: number("goal =")?, rate, work, closes: number("closes =").unwrap_or(0) })
     }
 
     fn rules_id(rules: &Rules) -> Digest {
-        Digest::of([rules.goal, rules.rate, rules.work].map(u32::to_le_bytes).as_flattened())
+        Digest::of(
+            [rules.goal, rules.rate, rules.work, rules.closes].map(u32::to_le_bytes).as_flattened(),
+        )
     }
 
     fn players(_: &Rules) -> u8 {
@@ -75,7 +79,7 @@ impl Simulation for Race {
     fn step(&mut self, inputs: &[u16]) {
         self.steps += 1;
         self.events.clear();
-        let over = self.outcome().is_some();
+        let over = self.decision().is_some();
         let state = &mut self.state;
         state.tick = state.tick.wrapping_add(1);
         self.events.push(state.tick);
@@ -108,6 +112,10 @@ impl Simulation for Race {
     }
 
     fn outcome(&self) -> Option<Outcome> {
+        self.decision().filter(|_| self.state.tick >= self.rules.closes)
+    }
+
+    fn decision(&self) -> Option<Outcome> {
         let home = |player: &Player| self.state.distance[player.index()] >= self.rules.goal;
         let over = !self.endless && Player::all(2).any(|player| home(&player));
         over.then(|| Outcome::new(Player::all(2).filter(home), "goal"))
@@ -122,6 +130,10 @@ impl Simulation for Race {
         let sprinting = (1..).zip(self.state.sprint).filter(|&(_, ticks)| ticks > 0);
         let cue = |(serial, _)| Cue::new(dust, 0, ActorId::from_serial(serial));
         out.extend(sprinting.map(cue).map(|cue| cue.in_phase(CuePhase::WhileActive)));
+    }
+
+    fn choices(_: &Rules) -> Vec<String> {
+        vec!["hare".into(), "tortoise".into()]
     }
 
     fn tick_rate(rules: &Rules) -> u32 {

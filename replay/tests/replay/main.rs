@@ -5,11 +5,13 @@ mod diff;
 mod forgery;
 mod format;
 mod game;
+mod ladder;
 mod limits;
 mod memory;
 mod notes;
 mod playback;
 mod recorder;
+mod signed;
 mod verdicts;
 
 /// How many times more than usual to run the random and the long tests.

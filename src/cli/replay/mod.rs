@@ -25,7 +25,7 @@ Verdicts: valid, incomplete, diverged, corrupt, other_rules, unsupported. Any bu
 
 Example:
   hitstop verify match.hsr
-  hitstop verify uploads/ --content season-3/ --require-result --json")]
+  hitstop verify uploads/ --content season-3/ --ranked --json")]
     Verify(verify::Arguments),
     /// Show a replay's summary, one frame, its events or its inputs
     #[command(after_help = "\

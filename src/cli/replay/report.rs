@@ -4,56 +4,24 @@ use std::path::Path;
 
 use serde::Serialize;
 
+use crate::Difference;
 use crate::cli::escape;
-use crate::replay::{Divergence, Ending, Report, Verdict};
-use crate::{Difference, Digest, Outcome, Player, Setup};
+use crate::replay::{Divergence, Ending, Report, Signer, Verdict};
 
 /// More would bury the first, which is usually the cause. JSON has them all.
 const FIELDS_SHOWN: usize = 20;
 
+/// A report, and the file that it is of.
 #[derive(Serialize)]
 pub(in crate::cli) struct ReportJson<'a> {
     file: String,
-    verdict: Verdict,
-    frames: u32,
-    final_hash: Option<Digest>,
-    game: Option<&'a str>,
-    rules_id: Option<Digest>,
-    setup: Option<&'a Setup>,
-    players: Option<&'a [String]>,
-    declared_start: Option<bool>,
-    ended: Option<&'static str>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    ended_by: Option<Player>,
-    result: Option<&'a Outcome>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    frame: Option<u32>,
     #[serde(flatten)]
-    fields: Option<FieldsJson<'a>>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub(super) message: Option<String>,
+    report: &'a Report,
 }
 
 impl<'a> ReportJson<'a> {
     pub(in crate::cli) fn new(file: &Path, report: &'a Report) -> Self {
-        let header = report.header.as_ref();
-        Self {
-            file: file.display().to_string(),
-            verdict: report.verdict,
-            frames: report.frames,
-            final_hash: report.final_hash,
-            game: header.map(|header| header.game.as_str()),
-            rules_id: header.map(|header| header.rules_id),
-            setup: header.map(|header| &header.setup),
-            players: header.map(|header| header.players.as_slice()),
-            declared_start: header.map(|header| header.declared_start),
-            ended: report.ending.map(Ending::name),
-            ended_by: report.ending.and_then(Ending::player),
-            result: report.result.as_ref(),
-            frame: report.divergence.as_ref().map(|found| found.frame),
-            fields: report.divergence.as_ref().map(FieldsJson::new),
-            message: report.message.clone(),
-        }
+        Self { file: file.display().to_string(), report }
     }
 }
 
@@ -111,6 +79,11 @@ pub(super) fn fields_text(found: &Divergence, sides: &str) -> String {
             &format!("\n    and {} more, which --json lists", found.fields.len() - FIELDS_SHOWN);
     }
     text
+}
+
+/// A key, and how much it signed.
+pub(super) fn signer_text(signer: &Signer) -> String {
+    format!("key {}, signed {}", signer.key, count(signer.frames.into(), "frame"))
 }
 
 /// Such as `1 frame` or `2 frames`.

@@ -4,9 +4,9 @@ use serde::Serialize;
 
 use crate::Player;
 use crate::cli::replay::open::Opened;
-use crate::cli::replay::report::{ReportJson, clock, count, verdict_text};
+use crate::cli::replay::report::{ReportJson, clock, count, signer_text, verdict_text};
 use crate::cli::{Console, Status, escape};
-use crate::replay::{Note, Report};
+use crate::replay::Report;
 
 #[derive(Serialize)]
 struct Summary<'a> {
@@ -19,7 +19,6 @@ struct Summary<'a> {
     stored_states: usize,
     content: Vec<&'a str>,
     bytes: usize,
-    notes: &'a [Note],
 }
 
 pub(super) fn print(opened: &Opened, report: &Report, console: &Console) -> Status {
@@ -33,16 +32,15 @@ pub(super) fn print(opened: &Opened, report: &Report, console: &Console) -> Stat
         stored_states: replay.stored_positions().len(),
         content: replay.content().files().map(|(name, _)| name).collect(),
         bytes: opened.bytes.len(),
-        notes: replay.notes(),
     };
-    let rows = rows(opened, &summary).into_iter();
+    let rows = rows(opened, report, &summary).into_iter();
     let table: String =
         rows.map(|(name, value)| format!("{name:<9} {}\n", escape(value))).collect();
     console.result(&summary, format_args!("{table}{:<9} {}", "verdict", verdict_text(report)));
     Status::finding_if(!report.is_valid())
 }
 
-fn rows(opened: &Opened, summary: &Summary<'_>) -> Vec<(String, String)> {
+fn rows(opened: &Opened, report: &Report, summary: &Summary<'_>) -> Vec<(String, String)> {
     let (header, frames) = (opened.replay.header(), summary.recorded_frames);
     let (game, setup, rate) = (&header.game, &header.setup, header.tick_rate);
     let mut rows = Vec::new();
@@ -65,9 +63,18 @@ fn rows(opened: &Opened, summary: &Summary<'_>) -> Vec<(String, String)> {
         let pick = setup.pick(player).map(|pick| format!(" as {pick}"));
         row(&player.to_string(), format!("{name}{}", pick.unwrap_or_default()));
     }
+    if let Some(id) = report.match_id {
+        row("match id", id.to_string());
+    }
+    for (player, signer) in Player::all(Player::MAX_COUNT).zip(&report.signers) {
+        row("signer", format!("{player}, {}", signer_text(signer)));
+    }
+    if report.was_changed() {
+        row("warning", "a signature or the seal does not fit, so the file was changed".into());
+    }
     let length = count(frames.into(), "frame");
     row("length", format!("{length}, {} at {rate} a second", clock(frames, rate)));
-    for note in summary.notes {
+    for note in opened.replay.notes() {
         row("note", note.to_string());
     }
     row("ended", opened.replay.ending().map_or("no end record".into(), |it| it.to_string()));
