@@ -71,6 +71,10 @@ macro_rules! fixes {
 // Each fix also has a row in the manual's `behaviours.md`, which a test holds to this table.
 fixes! {
     // Content and the rules id.
+    /// The rules id hashes what names and formulas resolve to, and not how they are spelt.
+    CompiledRulesId since 2,
+    /// A formula costs fuel by what it computes, and not by its tokens.
+    CompiledFormulaCost since 2,
 
     // Scripts, targets and pools.
 

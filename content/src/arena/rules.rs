@@ -5,13 +5,16 @@ use std::sync::Arc;
 
 use hitstop_core::def::{Definitions, Formula, Grant};
 use hitstop_core::{
-    AbilityId, AttributeId, Player, Problem, Rules, RulesBuilder, Segment, TemplateId, definition,
-    nearest,
+    AbilityId, AttributeId, Behaviour, Fix, Player, Problem, Rules, RulesBuilder, Segment,
+    TemplateId, definition, nearest,
 };
 
 use super::ArenaGame;
 use super::input::ABILITY_BITS;
 use crate::build;
+
+/// The attribute that is an actor's life, unless `life` names another.
+const USUAL_LIFE: &str = "Health";
 
 definition! {
     /// The arena's own tables.
@@ -74,8 +77,17 @@ pub(super) fn compile<G: ArenaGame>(
     check_names(settings, definitions, problems);
     let round_ticks =
         round_ticks(settings, definitions.game.tick_rate).map_err(|why| problems.push(why));
-    let bound = bindings(definitions);
-    builder.include("arena", tables);
+    let bound = bindings(definitions, builder.plays_under());
+    let mut hashed = tables.clone();
+    if builder.plays_under().has(Fix::CompiledRulesId) {
+        // The attribute that it resolves to, or no name for none.
+        let life = settings.life.as_deref().unwrap_or(USUAL_LIFE);
+        let exists = definitions.attributes.values().any(|set| set.contains_key(life));
+        hashed.arena.life = Some(if exists { life.into() } else { String::new() });
+    } else {
+        problems.extend(twin_of_life(settings, definitions));
+    }
+    builder.include("arena", &hashed);
     let rules = build(builder, problems)?;
 
     let mut players = rules.players().to_vec();
@@ -90,7 +102,7 @@ pub(super) fn compile<G: ArenaGame>(
         game,
         players,
         enemies: settings.enemies.iter().filter_map(|name| rules.template(name)).collect(),
-        life: rules.attribute(settings.life.as_deref().unwrap_or("Health")),
+        life: rules.attribute(settings.life.as_deref().unwrap_or(USUAL_LIFE)),
         round_ticks: round_ticks.ok()?,
         is_sandbox: rules.players().is_empty(),
         bindings: rules.templates().map(resolve).collect(),
@@ -121,6 +133,20 @@ fn check_names(settings: &ArenaSettings, definitions: &Definitions, problems: &m
     }
 }
 
+/// A warning if an attribute would be the life but for its case, which this rules id ignores.
+fn twin_of_life(settings: &ArenaSettings, definitions: &Definitions) -> Option<Problem> {
+    let is_twin = |name: &&String| *name != USUAL_LIFE && name.eq_ignore_ascii_case(USUAL_LIFE);
+    let mut sets = definitions.attributes.iter().filter(|_| settings.life.is_none());
+    let (set, name) = sets.find_map(|(set, all)| Some((set, all.keys().find(is_twin)?)))?;
+    let cause = format!(
+        "under behaviour 1 the rules id cannot tell `{name}` from `{USUAL_LIFE}`, so content in \
+         which it knocks actors out has the same id; set `[arena] life`, or move to behaviour 2"
+    );
+    let mut problem = Problem::warning(["attributes", set, name], cause);
+    problem.in_key = true;
+    Some(problem)
+}
+
 fn round_ticks(settings: &ArenaSettings, tick_rate: u32) -> Result<u32, Problem> {
     let error = |cause: String| Problem::error(["arena", "time_limit"], cause);
     let ticks = settings.time_limit.constant(tick_rate).map_err(|why| error(why.message))?;
@@ -149,12 +175,21 @@ fn bind_unbound(definitions: &mut Definitions) {
 }
 
 /// For each template, an ability on each bit: its own, or else one that some effect grants.
-fn bindings(definitions: &Definitions) -> BTreeMap<String, BTreeMap<u8, String>> {
+fn bindings(
+    definitions: &Definitions,
+    behaviour: Behaviour,
+) -> BTreeMap<String, BTreeMap<u8, String>> {
     let binding = |grant: &Grant| {
         let bit = grant.input.or(definitions.ability.get(&grant.ability)?.input)?;
         (bit < ABILITY_BITS).then(|| (bit, grant.ability.clone()))
     };
-    let grants = definitions.effect.values().flat_map(|effect| &effect.granted_abilities);
+    let mut effects: Vec<_> = definitions.effect.iter().collect();
+    if behaviour.has(Fix::CompiledRulesId) {
+        // The last one wins, and the id ignores the case of their names.
+        effects.sort_by_cached_key(|(name, _)| name.to_ascii_lowercase());
+    }
+    let grants =
+        effects.into_iter().map(|(_, effect)| effect).flat_map(|effect| &effect.granted_abilities);
     let granted: BTreeMap<_, _> = grants.filter_map(binding).collect();
     let templates = definitions.actor.iter().map(|(name, template)| {
         let own = template.abilities.iter().rev().filter_map(binding);

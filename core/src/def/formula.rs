@@ -4,7 +4,7 @@ use std::fmt;
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::{Deserialize, Deserializer, de};
 
-use super::{Fingerprint, Meaning, lexer};
+use super::{Fingerprint, Meaning, Text, lexer};
 use crate::{FormulaError, Num};
 
 /// A number, a time such as `2s`, or a formula such as `1.5 * curve(Fireball)`, as text. It is
@@ -26,7 +26,11 @@ impl Formula {
 
 impl Meaning for Formula {
     fn write(&self, out: &mut Fingerprint) {
-        lexer::canonical_text(&self.0, out.tick_rate).write(out);
+        if out.resolved.is_none() {
+            out.word(&lexer::canonical_text(&self.0, out.tick_rate));
+        } else if !out.resolution(Text::Formula(&self.0)) {
+            out.word(&lexer::exact_text(&self.0, out.tick_rate));
+        }
     }
 }
 

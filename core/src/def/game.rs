@@ -128,7 +128,7 @@ definition! {
         /// Each of these holds.
         set all: Query,
         /// At least one of these holds.
-        opt any: Vec<Query>,
+        opt_set any: Query,
         /// None of these holds.
         set none: Query,
         /// Here and in nested queries, a descendant does not count as its ancestor.

@@ -73,15 +73,35 @@ pub(crate) fn tokens(text: &str, tick_rate: u32) -> Result<Vec<Spanned<'_>>, For
 /// The same text for formulas that differ only in spacing or in how a number or time is written.
 pub(crate) fn canonical_text(text: &str, tick_rate: u32) -> String {
     let Ok(tokens) = tokens(text, tick_rate) else { return text.to_owned() };
-    let spell = |(token, _): &Spanned<'_>| match token {
-        Token::Number(number) => number.to_string(),
-        Token::Name(name) => format!("'{name}'"),
-        Token::Symbol(symbol) => (*symbol).to_owned(),
-        Token::End => String::new(),
-    };
     // A leading plus sign means nothing.
     let signless = tokens.iter().skip_while(|(token, _)| *token == Token::Symbol("+"));
-    signless.map(spell).collect::<Vec<_>>().join(" ")
+    signless.map(|(token, _)| token.spelling()).collect::<Vec<_>>().join(" ")
+}
+
+/// As [`canonical_text`], but a number that is a whole argument stays as written: it may be a name.
+pub(super) fn exact_text(text: &str, tick_rate: u32) -> String {
+    if let Ok(value) = constant(text, tick_rate) {
+        return value.to_string();
+    }
+    let Ok(tokens) = tokens(text, tick_rate) else { return text.to_owned() };
+    let spell = |(at, (token, span)): (usize, &Spanned<'_>)| {
+        let is_argument = matches!(token, Token::Number(_))
+            && matches!(tokens[at.saturating_sub(1)].0, Token::Symbol("(" | ","))
+            && matches!(tokens[at + 1].0, Token::Symbol(")" | ","));
+        if is_argument { text[span.clone()].to_owned() } else { token.spelling() }
+    };
+    tokens.iter().enumerate().map(spell).collect::<Vec<_>>().join(" ")
+}
+
+impl Token<'_> {
+    fn spelling(self) -> String {
+        match self {
+            Self::Number(number) => number.to_string(),
+            Self::Name(name) => format!("'{name}'"),
+            Self::Symbol(symbol) => symbol.to_owned(),
+            Self::End => String::new(),
+        }
+    }
 }
 
 /// The token that `rest` starts with, and its length.

@@ -4,7 +4,9 @@
 /// a `Deserialize` that refuses unknown keys, a JSON Schema and a [`Meaning`](crate::def::Meaning).
 ///
 /// Each key starts with its kind: `val` (with an optional default), `opt`, `list`, `set` (a list
-/// whose order means nothing) or `map` (by name). `short` names a key that can stand for the table.
+/// whose order means nothing), `opt_set` (such a list, where none differs from an empty one) or
+/// `map` (by name). `opt key: Type => value` says that leaving the key out means `value`, so that
+/// writing it out leaves the rules id alone. `short` names a key that can stand for the table.
 /// A key that is a Rust keyword is declared raw: `r#type` reads `type`.
 ///
 /// ```
@@ -27,7 +29,7 @@ macro_rules! definition {
     (
         $(#[doc = $doc:literal])*
         $vis:vis struct $name:ident $(short $short:ident)? {
-            $($(#[doc = $key_doc:literal])* $kind:ident $key:ident: $type:ty $(= $default:expr)?,)*
+            $($(#[doc = $key_doc:literal])* $kind:ident $key:ident: $type:ty $(= $default:expr)? $(=> $implied:expr)?,)*
         }
     ) => {
         $(#[doc = $doc])*
@@ -58,7 +60,7 @@ macro_rules! definition {
             fn write(&self, out: &mut $crate::def::Fingerprint) {
                 let default = Self::default();
                 out.table(|out| {
-                    $($crate::definition!(@meaning $kind out, $crate::def::support::key(stringify!($key)), &self.$key, &default.$key);)*
+                    $($crate::definition!(@meaning $kind out, $crate::def::support::key(stringify!($key)), &self.$key, &default.$key $(, $implied)?);)*
                 });
             }
         }
@@ -113,19 +115,28 @@ macro_rules! definition {
 
     (@type val $type:ty) => { $type };
     (@type opt $type:ty) => { Option<$type> };
+    (@type opt_set $type:ty) => { Option<Vec<$type>> };
     (@type map $type:ty) => { ::std::collections::BTreeMap<String, $type> };
     (@type $list:ident $type:ty) => { Vec<$type> };
 
     (@written opt $type:ty) => { $type };
+    (@written opt_set $type:ty) => { Vec<$type> };
     (@written $kind:ident $type:ty) => { $crate::definition!(@type $kind $type) };
 
     (@default) => { Default::default() };
     (@default $default:expr) => { $crate::def::support::convert($default) };
 
     (@read opt $value:ident) => { Some(serde::Deserialize::deserialize($value)?) };
+    (@read opt_set $value:ident) => { $crate::definition!(@read opt $value) };
     (@read $kind:ident $value:ident) => { serde::Deserialize::deserialize($value)? };
 
     (@meaning set $out:ident, $key:expr, $value:expr, $default:expr) => { $out.set($key, $value) };
+    (@meaning opt_set $out:ident, $key:expr, $value:expr, $default:expr) => {
+        $out.optional_set($key, $value)
+    };
+    (@meaning opt $out:ident, $key:expr, $value:expr, $default:expr, $implied:expr) => {
+        $out.implied_key($key, $value, &$crate::def::support::convert($implied))
+    };
     (@meaning $kind:ident $out:ident, $key:expr, $value:expr, $default:expr) => {
         $out.key($key, $value, $default)
     };
@@ -145,6 +156,9 @@ macro_rules! definition {
             self.$key = Some(value.into());
             self
         }
+    };
+    (@setter opt_set $key:ident $type:ty, $($doc:literal)*) => {
+        $crate::definition!(@setter opt $key Vec<$type>, $($doc)*);
     };
     (@setter map $key:ident $type:ty, $($doc:literal)*) => {
         $(#[doc = $doc])*

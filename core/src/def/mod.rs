@@ -34,4 +34,5 @@ pub use effect::{
 pub use formula::Formula;
 pub use game::{Actor, Capacity, Curve, Definitions, Game, Interpolation, Multiply, Query};
 pub use meaning::{Fingerprint, Meaning};
+pub(crate) use meaning::{Path, Resolutions, Text};
 pub use script::{InputEdge, Notify, Step, Timeline, Whom, Window};

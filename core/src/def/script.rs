@@ -63,9 +63,9 @@ definition! {
         /// Action: play a timeline. Options: `then` (completed), `otherwise` (interrupted).
         opt timeline: Timeline,
         /// Whom the action is for; by default the target.
-        opt to: Whom,
+        opt to: Whom => Whom::Target,
         /// Whom a wait watches; by default the owner. Anyone else is tested once a tick.
-        opt on: Whom,
+        opt on: Whom => Whom::Owner,
         /// The level; by default the ability's.
         opt level: Formula,
         /// A number of stacks.
@@ -92,7 +92,7 @@ definition! {
         /// Wait until the attribute is at or above this.
         opt rises_to: Num,
         /// Keep only the targets whose tags satisfy this.
-        opt among: Query,
+        opt among: Query => Query::new(),
         /// Find the targets only once the game confirms.
         val confirm: bool,
     }

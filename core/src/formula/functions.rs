@@ -35,11 +35,11 @@ const FUNCTIONS: [&str; 25] = [
     "stacks",
 ];
 /// The fuel that a root, a logarithm, a power or a call into the game costs.
-const SLOW_COST: u32 = 64;
+pub(super) const SLOW_COST: u32 = 64;
 
 type Parsed = Result<Expr, FormulaError>;
 
-impl Parser<'_> {
+impl<'a> Parser<'a> {
     /// Parses a function's arguments and its closing bracket.
     pub(super) fn function(&mut self, name: &str, span: Range<usize>) -> Parsed {
         self.allow(name, &span)?;
@@ -173,13 +173,32 @@ impl Parser<'_> {
         Ok(Expr::Curve(curve, Box::new(at)))
     }
 
+    /// `cell(Row, Column)`, `cell(number, Column)` or `cell(Stem, number, Column)`.
     fn cell(&mut self) -> Parsed {
-        let names = self.words.names;
-        let (row, span) = self.name("a row")?;
-        let row = names.row(row).map_err(|unknown| unknown.at(span))?;
+        let rows = &self.words.names.rows;
+        let (stem, number) = match self.argument_lengths()[..] {
+            [_, _, _, ..] => {
+                (self.name("a table, or how its rows' names start")?.0, self.argument()?)
+            }
+            [0 | 1, ..] => {
+                let (name, span) = self.name("a row")?;
+                // A row's name beats a value's.
+                if let Some(row) = rows.get(name) {
+                    let (column, span) = self.column()?;
+                    return row.cell(column).map(Expr::Number).map_err(|unknown| unknown.at(span));
+                }
+                ("", self.value(name, span.clone()).map_err(|_| rows.unknown(name).at(span))?)
+            }
+            _ => ("", self.expression()?),
+        };
+        let (column, span) = self.column()?;
+        let series = rows.series(stem, column).map_err(|unknown| unknown.at(span))?;
+        Ok(Expr::Series(series, Box::new(number)))
+    }
+
+    fn column(&mut self) -> Result<(&'a str, Range<usize>), FormulaError> {
         self.expect(",")?;
-        let (column, span) = self.name("a column")?;
-        row.cell(column).map(Expr::Number).map_err(|unknown| unknown.at(span))
+        self.name("a column")
     }
 
     fn call(&mut self) -> Parsed {

@@ -1,13 +1,16 @@
 //! The small language of magnitudes and conditions. `world::eval` runs it.
 
 mod functions;
+mod meaning;
 mod parser;
 
 use std::ops::Range;
+use std::sync::Arc;
 
 pub(crate) use parser::{Place, Vocabulary, is_reserved, parse};
 
 use crate::def::Side;
+use crate::names::Series;
 use crate::{AbilityId, AttributeId, EffectId, FormulaError, Num, Tag};
 
 /// The most arguments that content can pass to the game's code.
@@ -98,6 +101,8 @@ pub(crate) enum Expr {
     Context(Tag),
     Hit(HitPart),
     Curve(u16, Box<Expr>),
+    /// The cell of the row that a number picks.
+    Series(Arc<Series>, Box<Expr>),
     Unary(Unary, Box<Expr>),
     /// Operators applied left to right. A list keeps a long sum from making a deep tree.
     Chain(Box<Expr>, Vec<(Binary, Expr)>),

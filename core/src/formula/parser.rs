@@ -6,6 +6,7 @@ use super::{
     Binary, CallerUse, Compiled, Expr, FormulaError, HitPart, LiveRead, MAX_CAPTURES, Read, Unary,
     Who,
 };
+use crate::Fix;
 use crate::def::Side;
 use crate::def::lexer::{Spanned, Token, tokens};
 use crate::names::{Names, Unknown};
@@ -75,7 +76,9 @@ pub(crate) fn parse(text: &str, words: Vocabulary<'_>) -> Result<Compiled, Formu
     if parser.peek() != Token::End {
         return Err(parser.unexpected("an operator"));
     }
-    let Parser { cost, reads, callers, calls_game, .. } = parser;
+    let Parser { cost, reads, callers, calls_game, words, .. } = parser;
+    let by_meaning = words.names.behaviour.has(Fix::CompiledFormulaCost);
+    let cost = if by_meaning { 1 + expr.cost() } else { cost };
     Ok(Compiled { expr, cost, reads, callers, calls_game })
 }
 
@@ -153,7 +156,7 @@ impl<'a> Parser<'a> {
         }
     }
 
-    fn value(&mut self, name: &str, span: Range<usize>) -> Result<Expr, FormulaError> {
+    pub(super) fn value(&mut self, name: &str, span: Range<usize>) -> Result<Expr, FormulaError> {
         let locals = self.words.locals.iter().zip(0..).map(|(n, i)| (n.as_str(), Expr::Local(i)));
         let mut known: Vec<_> = locals.chain(built_in(self.words.place)).collect();
         if let Some(found) = known.iter().position(|(word, _)| *word == name) {
@@ -259,6 +262,25 @@ impl<'a> Parser<'a> {
         };
         self.next += 1;
         Ok((name, span))
+    }
+
+    /// How many tokens each argument has, from here to the function's closing bracket.
+    pub(super) fn argument_lengths(&self) -> Vec<usize> {
+        let (mut lengths, mut length, mut depth) = (Vec::new(), 0, 0u32);
+        for &(token, _) in &self.tokens[self.next..] {
+            match token {
+                Token::Symbol(",") if depth == 0 => lengths.push(std::mem::take(&mut length)),
+                Token::Symbol(")") if depth == 0 => break,
+                Token::End => break,
+                _ => {
+                    length += 1;
+                    depth += u32::from(token == Token::Symbol("("));
+                    depth -= u32::from(token == Token::Symbol(")"));
+                }
+            }
+        }
+        lengths.push(length);
+        lengths
     }
 
     /// Takes the next token if it is this symbol or word.

@@ -71,14 +71,13 @@ impl Rules {
 
     /// A curve's value at a level, or `None` if there is no such curve.
     pub fn curve(&self, name: &str, level: Num) -> Option<Num> {
-        let index = self.0.names.curves.get_any_case(name)?;
+        let index = self.0.names.get_curve(name)?;
         Some(self.0.curves[usize::from(index)].at(level).settle())
     }
 
     /// A data table's cell, or `None` if there is none.
     pub fn cell(&self, row: &str, column: &str) -> Option<Num> {
-        let row = &self.0.names.rows[usize::from(self.0.names.row_names.get_any_case(row)?)];
-        Some(row.cells[usize::from(row.columns.get_any_case(column)?)])
+        self.0.names.rows.get(row)?.get(column)
     }
 
     /// Compiles a test of tags.

@@ -164,6 +164,13 @@ impl Report {
         self.errors > 0
     }
 
+    /// Whether there is an error in this top-level table.
+    pub(crate) fn has_error_under(&self, table: &str) -> bool {
+        let table = Segment::from(table);
+        let mut errors = self.problems.iter().filter(|one| one.severity == Severity::Error);
+        errors.any(|error| error.path.first() == Some(&table))
+    }
+
     /// The warnings, or everything if there is an error.
     pub(crate) fn finish(mut self) -> Result<Vec<Problem>, Problems> {
         if self.is_full() {

@@ -120,7 +120,7 @@ charges! {
     CUE_MODIFIER = 1,
 }
 
-/// Evaluating a formula. The parser counts its tokens, and more for the slow functions.
+/// Evaluating a formula. The compiler counts its parts, and more for the slow functions.
 #[inline]
 pub(crate) fn formula(formula: &Compiled) -> Fuel {
     Fuel(formula.cost.into())

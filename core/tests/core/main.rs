@@ -5,6 +5,7 @@ mod layers;
 mod num;
 mod rng;
 mod rules_id;
+mod same_id;
 mod snapshots;
 mod tags;
 mod traps;

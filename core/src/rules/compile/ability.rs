@@ -2,7 +2,7 @@ use std::collections::BTreeMap;
 
 use super::Compiler;
 use super::script::Assembler;
-use crate::def::{self, Commit, Formula, Instancing};
+use crate::def::{self, Commit, Formula, Instancing, Text};
 use crate::formula::{Compiled, Need, Place};
 use crate::rules::tables::{
     Ability, Effect, MAX_CALLER_VALUES, MAX_EXTRA_TAGS, MAX_VARIABLES, TagTrigger,
@@ -56,17 +56,25 @@ impl Compiler<'_> {
         set: &BTreeMap<String, Formula>,
     ) -> Vec<(Tag, Compiled)> {
         self.entries("set", set, MAX_CALLER_VALUES, |c, name, value| {
-            (c.resolve_key(c.names.tag(name)), c.formula(value, Place::Ability))
+            (c.tag_key(name), c.formula(value, Place::Ability))
         })
     }
 
     fn row_values(&mut self, name: &str) -> Vec<(Tag, Num)> {
-        let Some(row) = self.known(self.names.row(name)) else { return Vec::new() };
+        let Some(row) = self.known(self.names.rows.find(name)) else { return Vec::new() };
         if !self.report.limit("columns in an ability's row", row.cells.len(), super::MAX_LIST) {
             return Vec::new();
         }
+        let tags = &self.names.tags;
+        for (_, why) in row.unreadable.iter().filter(|(column, _)| tags.get(column).is_some()) {
+            self.report.error(why);
+        }
         let cells = row.columns.iter().zip(&row.cells);
-        cells.filter_map(|(column, &value)| Some((self.names.tags.get(column)?, value))).collect()
+        let values: Vec<_> =
+            cells.filter_map(|(column, &value)| Some((tags.get(column)?, value))).collect();
+        let meaning = values.iter().map(|(tag, value)| format!("{}={value} ", tag.index()));
+        self.record(Text::Name(name), || Some(meaning.collect()));
+        values
     }
 
     fn triggers(&mut self, from: &[def::Trigger], into: &mut Ability) {

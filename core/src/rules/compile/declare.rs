@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 
 use crate::def::{Capacity, Definitions};
-use crate::names::Row;
+use crate::names::{Row, Rows, TableNotes};
 use crate::rules::{NameList, Names, Report, Segment};
-use crate::{Behaviour, Num, Tags};
+use crate::{Behaviour, Tags};
 
 const MAX_DEFINITIONS: usize = 65_000;
 const MAX_ATTRIBUTES: usize = 2048;
@@ -17,6 +17,7 @@ pub(super) fn names(
     from: &Definitions,
     behaviour: Behaviour,
     calculators: NameList,
+    notes: &TableNotes,
     report: &mut Report,
 ) -> Option<Names> {
     let attributes: Vec<_> = from.attributes.values().flat_map(BTreeMap::keys).collect();
@@ -46,7 +47,10 @@ pub(super) fn names(
             .error(format!("this build plays behaviour versions {first} to {latest}"));
     }
     distinct(at(report, ["attributes"]), from.attributes.keys());
-    let row_names = distinct(at(report, ["row"]), from.row.keys());
+    let curves = distinct(at(report, ["curve"]), from.curve.keys());
+    let alias = |(alias, name): &(String, String)| {
+        Some((alias.to_ascii_lowercase(), curves.get_any_case(name)?))
+    };
     let names = Names {
         behaviour,
         tick_rate: from.game.tick_rate.clamp(1, 1000),
@@ -55,12 +59,9 @@ pub(super) fn names(
         templates: distinct(at(report, ["actor"]), from.actor.keys()),
         effects: distinct(at(report, ["effect"]), from.effect.keys()),
         abilities: distinct(at(report, ["ability"]), from.ability.keys()),
-        curves: distinct(at(report, ["curve"]), from.curve.keys()),
-        rows: row_names
-            .iter()
-            .map(|name| row(&from.row[name], at(report, ["row", name])))
-            .collect(),
-        row_names,
+        curve_aliases: notes.curve_aliases.iter().filter_map(alias).collect(),
+        curves,
+        rows: rows(from, notes, report),
         calculators,
     };
     report.path.clear();
@@ -157,7 +158,24 @@ fn attribute_names(from: &Definitions, report: &mut Report) -> NameList {
     NameList::new(homes.into_values().map(|(_, name)| name))
 }
 
-fn row(cells: &BTreeMap<String, Num>, report: &mut Report) -> Row {
-    let columns = distinct(report, cells.keys());
-    Row { cells: columns.iter().map(|column| cells[column]).collect(), columns }
+fn rows(from: &Definitions, notes: &TableNotes, report: &mut Report) -> Rows {
+    let mut rows = Rows::default();
+    for name in distinct(at(report, ["row"]), from.row.keys()).iter() {
+        let cells = &from.row[name];
+        let columns = distinct(at(report, ["row", name]), cells.keys());
+        let cells = columns.iter().map(|column| cells[column]).collect();
+        rows.entry(name, || Row { columns, cells, ..Row::default() });
+    }
+    for (name, column, why) in &notes.unreadable {
+        let row = rows.entry(name, Row::default);
+        if row.get(column).is_none() {
+            row.unreadable.insert(column.to_ascii_lowercase(), why.clone());
+        }
+    }
+    for (alias, name, columns) in &notes.row_aliases {
+        if let Some(part) = rows.get(name).map(|row| row.only(columns)) {
+            rows.entry(alias, || part);
+        }
+    }
+    rows
 }

@@ -94,6 +94,7 @@ impl Compiler<'_> {
     fn duration(&mut self, formula: &Formula) -> Duration {
         let text = formula.text().trim();
         if text.eq_ignore_ascii_case("infinite") {
+            self.record(def::Text::Formula(formula.text()), || Some("infinite".into()));
             return Duration::Infinite;
         }
         if let Some(word) = nearest(text, ["infinite"]) {

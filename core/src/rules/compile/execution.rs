@@ -42,6 +42,12 @@ impl Compiler<'_> {
             std::mem::take(&mut self.locals).into_iter().zip(0..).map(local).collect();
         self.calls_game |= call.is_some();
         let call = call.map(|(index, parameters)| (index, self.arguments(parameters, &locals)));
+        if let (Some(name), Some((_, arguments))) = (&from.call, &call) {
+            // A local is an argument only in the very case that the game's code asks for.
+            let meaning = arguments.iter().map(|argument| format!(" {}", argument.meaning()));
+            let meaning = || Some(format!("{name}{}", meaning.collect::<String>()));
+            self.at("call", |c| c.record(def::Text::Name(name), meaning));
+        }
         Execution { with, scoped, steps, call }
     }
 
@@ -50,7 +56,7 @@ impl Compiler<'_> {
         let value =
             self.perhaps(when.is_some(), |c| match from.apply.is_some() || from.cue.is_some() {
                 true => c
-                    .optional_formula("value", &from.value, Place::Effect)
+                    .formula_unless(&Expr::Number(Num::ZERO), "value", &from.value, Place::Effect)
                     .unwrap_or(Compiled::number(Num::ZERO)),
                 false => c.required_formula("value", &from.value, Place::Effect),
             });

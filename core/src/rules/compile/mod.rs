@@ -6,6 +6,8 @@ mod declare;
 mod dependency;
 mod effect;
 mod execution;
+mod identity;
+mod pitfalls;
 mod script;
 mod template;
 mod timeline;
@@ -16,10 +18,11 @@ use std::collections::BTreeMap;
 use super::extensions::{Extensions, Parameter};
 use super::tables::{Curve, MAX_PLAYERS, Tables};
 use super::{NameList, Names, Problems, Report, Segment, Unknown};
-use crate::def::{self, Definitions, Formula, Interpolation, Side};
-use crate::formula::{self, CallerUse, Compiled, Place, Read, Vocabulary};
+use crate::def::{self, Definitions, Formula, Interpolation, Resolutions, Side, Text};
+use crate::formula::{self, CallerUse, Compiled, Expr, Place, Read, Vocabulary};
+use crate::names::TableNotes;
 use crate::tag::TagRange;
-use crate::{AttributeId, Behaviour, EffectId, Num, Tag, TagQuery};
+use crate::{AttributeId, Behaviour, EffectId, Fix, Num, Tag, TagQuery};
 
 /// How deep queries and scripts can nest.
 const MAX_NESTING: usize = 64;
@@ -36,30 +39,36 @@ pub(crate) struct Host<B: FnOnce(&Names, &mut Report) -> Extensions> {
     pub(crate) state_bytes: fn(&Tables) -> u64,
 }
 
+/// The tables, and what the texts in `definitions` resolved to.
 pub(crate) fn tables(
     definitions: &Definitions,
+    notes: &TableNotes,
     behaviour: Behaviour,
     host: Host<impl FnOnce(&Names, &mut Report) -> Extensions>,
-) -> Result<Tables, Problems> {
+) -> Result<(Tables, Resolutions), Problems> {
     let mut report = Report::default();
-    let mut tables = Tables::default();
-    if let Some(names) = declare::names(definitions, behaviour, host.calculators, &mut report) {
+    let (mut tables, mut resolved) = (Tables::default(), Resolutions::default());
+    if let Some(names) =
+        declare::names(definitions, behaviour, host.calculators, notes, &mut report)
+    {
         let extensions = (host.bind)(&names, &mut report);
-        Compiler::new(&names, &extensions, &mut report).everything(definitions, &mut tables);
+        resolved =
+            Compiler::new(&names, &extensions, &mut report).everything(definitions, &mut tables);
         (tables.names, tables.extensions) = (names, extensions);
     }
-    // Loops and multipliers need only attributes, for which no stand-in is kept.
+    // These checks of the whole also run on what errors have left, so that one run finds all.
     if !report.is_full() {
         dependency::link(definitions, &mut tables, &mut report);
         traps::summed_reductions(&tables, &mut report);
-    }
-    // What follows relies on every id being real.
-    if !report.has_errors() {
-        traps::state_size((host.state_bytes)(&tables), &mut report);
         traps::check(definitions, &tables, &mut report);
+        pitfalls::check(&tables, &mut report);
+        // Capacities that are past their own limits could overflow the sum.
+        if !report.has_error_under("game") {
+            traps::state_size((host.state_bytes)(&tables), &mut report);
+        }
     }
     tables.warnings = report.finish()?;
-    Ok(tables)
+    Ok((tables, resolved))
 }
 
 pub(super) fn query(names: &Names, report: &mut Report, query: &def::Query) -> TagQuery {
@@ -76,16 +85,20 @@ struct Compiler<'a> {
     captures: Vec<(Side, Read)>,
     callers: Vec<CallerUse>,
     calls_game: bool,
+    /// For the rules id.
+    resolved: Resolutions,
 }
 
 impl<'a> Compiler<'a> {
     fn new(names: &'a Names, extensions: &'a Extensions, report: &'a mut Report) -> Self {
-        let (locals, captures, callers) = Default::default();
-        Self { names, extensions, report, locals, captures, callers, calls_game: false }
+        let (locals, captures, callers, resolved) = Default::default();
+        Self { names, extensions, report, locals, captures, callers, calls_game: false, resolved }
     }
 
-    fn everything(&mut self, from: &Definitions, into: &mut Tables) {
+    fn everything(mut self, from: &Definitions, into: &mut Tables) -> Resolutions {
         let names = self.names;
+        self.record_table_names(from);
+        self.warn_of_twin_names(from);
         self.at("game", |c| c.game(&from.game, into));
         into.curves = self.table("curve", &names.curves, &from.curve, Self::curve);
         into.attributes = self.attributes(&from.attributes);
@@ -98,6 +111,7 @@ impl<'a> Compiler<'a> {
         into.templates = self.table("actor", &names.templates, &from.actor, |c, actor| {
             c.template(actor, from, &into.attributes)
         });
+        self.resolved
     }
 
     fn game(&mut self, game: &def::Game, into: &mut Tables) {
@@ -234,7 +248,14 @@ impl<'a> Compiler<'a> {
     }
 
     fn tag(&mut self, name: &str) -> Tag {
+        self.record_caseless(name);
         self.resolve(self.names.tag(name))
+    }
+
+    /// As [`Self::tag`], for a name that is a key.
+    fn tag_key(&mut self, name: &str) -> Tag {
+        self.record_caseless(name);
+        self.resolve_key(self.names.tag(name))
     }
 
     fn family(&mut self, name: &str) -> TagRange {
@@ -318,6 +339,7 @@ impl<'a> Compiler<'a> {
         };
         match formula::parse(formula.text(), words) {
             Ok(compiled) => {
+                self.record(Text::Formula(formula.text()), || Some(compiled.meaning()));
                 self.callers.extend(&compiled.callers);
                 self.calls_game |= compiled.calls_game;
                 compiled
@@ -337,6 +359,25 @@ impl<'a> Compiler<'a> {
         place: Place,
     ) -> Option<Compiled> {
         self.optional(key, formula, |c, formula| c.formula(formula, place))
+    }
+
+    /// An optional formula, as if it were left out where it only says the `default`.
+    fn formula_unless(
+        &mut self,
+        default: &Expr,
+        key: &str,
+        formula: &Option<Formula>,
+        place: Place,
+    ) -> Option<Compiled> {
+        let (compiled, text) =
+            (self.optional_formula(key, formula, place)?, formula.as_ref()?.text());
+        if self.names.behaviour.has(Fix::CompiledFormulaCost)
+            && compiled.meaning() == default.to_string()
+        {
+            self.at(key, |c| c.record(Text::Formula(text), || None));
+            return None;
+        }
+        Some(compiled)
     }
 
     fn required_formula(&mut self, key: &str, formula: &Option<Formula>, place: Place) -> Compiled {
@@ -363,6 +404,7 @@ impl<'a> Compiler<'a> {
         given: &[(String, Compiled)],
     ) -> Vec<Compiled> {
         let argument = |parameter: &Parameter| {
+            self.warn_of_twin_argument(parameter, given);
             let found = given
                 .iter()
                 .find(|(name, _)| *name == parameter.name)
@@ -395,6 +437,7 @@ impl<'a> Compiler<'a> {
         } else if self.locals.iter().any(|known| known.eq_ignore_ascii_case(name)) {
             self.report.error("this name differs from another only in case");
         }
+        self.warn_of_twin_word(name);
         if !self.report.limit("names", self.locals.len() + 1, most) {
             return 0;
         }

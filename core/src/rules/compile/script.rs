@@ -3,7 +3,7 @@
 use super::{Compiler, attribute};
 use crate::Num;
 use crate::def::{self, Formula, Step, Whom};
-use crate::formula::{Compiled, MAX_ARGUMENTS, Place};
+use crate::formula::{Compiled, Expr, MAX_ARGUMENTS, Place};
 use crate::rules::Unknown;
 use crate::rules::extensions::Parameter;
 use crate::rules::script::{
@@ -86,10 +86,13 @@ impl<'a> Assembler<'a> {
     /// The step, if it takes no time and has no steps of its own.
     fn action(&mut self, c: &mut Compiler<'_>, step: &Step) -> Option<Action> {
         let to = step.to.unwrap_or_default();
-        let formula =
-            |c: &mut Compiler<'_>, key, value| c.optional_formula(key, value, Place::Ability);
+        let unless = |c: &mut Compiler<'_>, default, key, value| {
+            c.formula_unless(&default, key, value, Place::Ability)
+        };
+        let level = |c: &mut Compiler<'_>| unless(c, Expr::Level, "level", &step.level);
         let magnitude = |c: &mut Compiler<'_>| {
-            formula(c, "magnitude", &step.magnitude).unwrap_or(Compiled::number(Num::ZERO))
+            let given = unless(c, Expr::Number(Num::ZERO), "magnitude", &step.magnitude);
+            given.unwrap_or(Compiled::number(Num::ZERO))
         };
         Some(if let Some(name) = &step.apply {
             let set = c.caller_values(&step.set);
@@ -98,10 +101,14 @@ impl<'a> Assembler<'a> {
                     .inspect(|&id| c.check_callers(id, self.effects, &self.ability.row, &set))
             });
             let (level, stacks) =
-                (formula(c, "level", &step.level), formula(c, "stacks", &step.stacks));
+                (level(c), unless(c, Expr::Number(Num::ONE), "stacks", &step.stacks));
             Action::Apply { effect: effect.unwrap_or_default(), to, level, stacks, set }
         } else if let Some(which) = removal(c, step) {
-            Action::Remove { which, to, stacks: formula(c, "stacks", &step.stacks) }
+            Action::Remove {
+                which,
+                to,
+                stacks: c.optional_formula("stacks", &step.stacks, Place::Ability),
+            }
         } else if let Some(name) = &step.cue {
             Action::Cue { tag: c.at("cue", |c| c.cue_tag(name)), to, magnitude: magnitude(c) }
         } else if let Some(name) = &step.add_cue {
@@ -112,7 +119,7 @@ impl<'a> Assembler<'a> {
             Action::Send { tag: c.at("send", |c| c.tag(name)), to, magnitude: magnitude(c) }
         } else if let Some(name) = &step.activate {
             let ability = c.at("activate", |c| c.resolve(c.names.ability(name)));
-            Action::Activate { ability, to, level: formula(c, "level", &step.level) }
+            Action::Activate { ability, to, level: level(c) }
         } else if !step.assign.is_empty() {
             Action::Assign(c.entries("assign", &step.assign, MAX_VARIABLES, |c, name, value| {
                 (c.resolve_key(variable(c, name)), c.formula(value, Place::Ability))

@@ -16,13 +16,14 @@ impl Compiler<'_> {
         ids.iter().zip(0..).for_each(|(id, place)| places[id.index()] = Some(place));
         let place = |id: AttributeId| places.get(id.index()).copied().flatten().map(usize::from);
 
+        let has_its_sets = from.attributes.iter().all(|set| all.attributes.contains_key(set));
         let lacking = |&id: &AttributeId| {
             attributes[id.index()]
                 .bounding_attributes()
                 .find(|&b| place(b).is_none())
                 .map(|b| [id, b])
         };
-        if let Some(pair) = ids.iter().find_map(lacking).filter(|_| !self.report.has_errors()) {
+        if let Some(pair) = ids.iter().find_map(lacking).filter(|_| has_its_sets) {
             let [name, bound] = pair.map(|id| self.names.attributes.name(id.index()));
             self.error_at(
                 "attributes",

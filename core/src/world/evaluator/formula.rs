@@ -96,6 +96,7 @@ impl Evaluator<'_> {
             Expr::Curve(curve, ref at) => {
                 self.rules.curves[usize::from(curve)].at(self.eval(scope, at, tally))
             }
+            Expr::Series(ref series, ref at) => series.at(self.eval(scope, at, tally)),
             Expr::Unary(operator, ref operand) => {
                 let operand = self.eval(scope, operand, tally);
                 tally.defined(operator.apply(operand))

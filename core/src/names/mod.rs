@@ -1,11 +1,14 @@
 //! Names to ids. Ids follow sorted names, so the order of declaration leaves no trace.
 
+mod rows;
+
+use std::collections::BTreeMap;
 use std::ops::Range;
 
+pub(crate) use rows::{Row, Rows, Series};
+
 use crate::spelling::{caseless_order, nearest};
-use crate::{
-    AbilityId, AttributeId, Behaviour, EffectId, FormulaError, Num, Tag, Tags, TemplateId,
-};
+use crate::{AbilityId, AttributeId, Behaviour, EffectId, FormulaError, Tag, Tags, TemplateId};
 
 /// A name that nothing declares.
 #[derive(Debug)]
@@ -65,23 +68,18 @@ impl NameList {
     pub(crate) fn find(&self, kind: &str, name: &str) -> Result<u16, Unknown> {
         self.get(name).ok_or_else(|| Unknown::among(kind, name, self.iter()))
     }
-
-    fn find_any_case(&self, kind: &str, name: &str) -> Result<u16, Unknown> {
-        self.get_any_case(name).ok_or_else(|| Unknown::among(kind, name, self.iter()))
-    }
 }
 
-/// A row of a data table.
+/// What a loader knows of the tables that curves and rows came from. None of it is hashed: it
+/// gives no number that the definitions lack.
 #[derive(Debug, Default)]
-pub(crate) struct Row {
-    pub(crate) columns: NameList,
-    pub(crate) cells: Vec<Num>,
-}
-
-impl Row {
-    pub(crate) fn cell(&self, column: &str) -> Result<Num, Unknown> {
-        self.columns.find_any_case("column", column).map(|index| self.cells[usize::from(index)])
-    }
+pub(crate) struct TableNotes {
+    /// Another name, and the curve.
+    pub(crate) curve_aliases: Vec<(String, String)>,
+    /// Another name, the row, and the columns that the name covers.
+    pub(crate) row_aliases: Vec<(String, String, Vec<String>)>,
+    /// A row, a column, and why that cell gives no number.
+    pub(crate) unreadable: Vec<(String, String, String)>,
 }
 
 /// Everything that a definition can refer to.
@@ -95,8 +93,9 @@ pub(crate) struct Names {
     pub(crate) effects: NameList,
     pub(crate) abilities: NameList,
     pub(crate) curves: NameList,
-    pub(crate) row_names: NameList,
-    pub(crate) rows: Vec<Row>,
+    /// Further names for curves, in lower case.
+    pub(crate) curve_aliases: BTreeMap<String, u16>,
+    pub(crate) rows: Rows,
     pub(crate) calculators: NameList,
 }
 
@@ -128,12 +127,23 @@ impl Names {
         self.abilities.find("ability", name).map(AbilityId)
     }
 
-    pub(crate) fn curve(&self, name: &str) -> Result<u16, Unknown> {
-        self.curves.find_any_case("curve", name)
+    pub(crate) fn get_curve(&self, name: &str) -> Option<u16> {
+        let by_alias = || self.curve_aliases.get(&name.to_ascii_lowercase()).copied();
+        self.curves.get_any_case(name).or_else(by_alias)
     }
 
-    pub(crate) fn row(&self, name: &str) -> Result<&Row, Unknown> {
-        self.row_names.find_any_case("data-table row", name).map(|i| &self.rows[usize::from(i)])
+    pub(crate) fn curve(&self, name: &str) -> Result<u16, Unknown> {
+        self.get_curve(name).ok_or_else(|| {
+            let aliases = self.curve_aliases.keys().map(String::as_str);
+            let mut unknown = Unknown::among("curve", name, self.curves.iter().chain(aliases));
+            let ending = format!(".{name}").to_ascii_lowercase();
+            let is_in_table = |known: &&str| known.to_ascii_lowercase().ends_with(&ending);
+            if let Some(known) = self.curves.iter().find(is_in_table) {
+                unknown.message += "; a curve that several tables have is named with its table";
+                unknown.nearest = Some(known.to_owned());
+            }
+            unknown
+        })
     }
 
     pub(crate) fn calculator(&self, name: &str) -> Result<u16, Unknown> {
