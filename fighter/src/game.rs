@@ -1,5 +1,7 @@
 //! A match, as a [`Simulation`].
 
+use std::str::FromStr;
+
 use hitstop_core::view::{ActorView, EventView, Scene};
 use hitstop_core::{
     ActorId, Bot, BuildError, Content, Cue, DecodeError, Decoder, Digest, Encoder, Mirror, Num,
@@ -40,6 +42,8 @@ pub(crate) struct Seats {
     /// narrower cannot get behind the wider in a corner.
     pub(crate) wall: Num,
     pub(crate) start_distance: Num,
+    /// The slot that starts each round with its back to the wall.
+    pub(crate) corner: Option<usize>,
     pub(crate) round_ticks: Option<u32>,
     pub(crate) endless: bool,
     pub(crate) training: bool,
@@ -52,6 +56,14 @@ impl Fighter {
     pub const DISTANCE: &str = "distance";
     /// The option that, when `true`, gives each player the other's random stream.
     pub const SWAP_STREAMS: &str = "swap_streams";
+    /// The option that, when `false`, skips the first round's intro.
+    pub const INTRO: &str = "intro";
+    /// The option that, when `false`, does away with the timer.
+    pub const TIMER: &str = "timer";
+    /// The option that names the player, `1` or `2`, who starts with their back to the wall.
+    pub const CORNER: &str = "corner";
+    /// The option that gives each player's starting meter, as in `100,0`.
+    pub const METER: &str = "meter";
 
     /// The rules.
     pub fn kit(&self) -> &Kit {
@@ -62,6 +74,12 @@ impl Fighter {
     /// as a cue's target, stands for.
     pub fn world(&self) -> &World {
         &self.world
+    }
+
+    /// The ability system, for a tool that sets a situation up. A match that is changed through
+    /// it no longer follows from its inputs, so it cannot be recorded or played over a network.
+    pub fn world_mut(&mut self) -> &mut World {
+        &mut self.world
     }
 
     /// Skips the first round's intro.
@@ -87,7 +105,15 @@ impl Fighter {
 
 impl Seats {
     fn new(kit: &Kit, setup: &Setup) -> Result<Self, BuildError> {
-        let known = [Fighter::TRAINING, Fighter::DISTANCE, Fighter::SWAP_STREAMS];
+        let known = [
+            Fighter::TRAINING,
+            Fighter::DISTANCE,
+            Fighter::SWAP_STREAMS,
+            Fighter::INTRO,
+            Fighter::TIMER,
+            Fighter::CORNER,
+            Fighter::METER,
+        ];
         if let Some(name) = setup.options.keys().find(|name| !known.contains(&name.as_str())) {
             return Err(unknown("option", name, &known));
         }
@@ -104,6 +130,8 @@ impl Seats {
         if distance.is_some_and(|distance: Num| distance.is_negative() || distance > most) {
             return Err(BuildError::new(format!("the distance must be from 0 to {most}")));
         }
+        let timed = option(setup, Fighter::TIMER, "true or false")?.unwrap_or(true);
+        let corner = option(setup, Fighter::CORNER, "1 or 2")?.map(|Slot(slot)| slot);
         let round_ticks = u32::from(settings.round_seconds) * kit.rules().tick_rate();
         Ok(Self {
             characters,
@@ -111,10 +139,34 @@ impl Seats {
             order: if Rng::new(setup.seed).chance(1, 2) == swapped { [0, 1] } else { [1, 0] },
             wall: settings.stage_width * HALF - first.max(second),
             start_distance: distance.unwrap_or(settings.start_distance),
-            round_ticks: (round_ticks > 0 && !training).then_some(round_ticks),
+            corner,
+            round_ticks: (round_ticks > 0 && timed && !training).then_some(round_ticks),
             endless: setup.endless,
             training,
         })
+    }
+}
+
+/// A player's number in an option.
+struct Slot(usize);
+
+impl FromStr for Slot {
+    type Err = ();
+
+    fn from_str(text: &str) -> Result<Self, ()> {
+        ["1", "2"].iter().position(|&number| number == text).map(Self).ok_or(())
+    }
+}
+
+/// A number for each player in an option.
+struct Pair([Num; 2]);
+
+impl FromStr for Pair {
+    type Err = ();
+
+    fn from_str(text: &str) -> Result<Self, ()> {
+        let (first, second) = text.split_once(',').ok_or(())?;
+        Ok(Self([first.parse().map_err(drop)?, second.parse().map_err(drop)?]))
     }
 }
 
@@ -128,11 +180,7 @@ pub(crate) fn pick(kit: &Kit, setup: &Setup, slot: u8) -> Result<usize, BuildErr
     place.ok_or_else(|| unknown("character", name, &names))
 }
 
-fn option<T: std::str::FromStr>(
-    setup: &Setup,
-    name: &str,
-    expected: &str,
-) -> Result<Option<T>, BuildError> {
+fn option<T: FromStr>(setup: &Setup, name: &str, expected: &str) -> Result<Option<T>, BuildError> {
     let wrong =
         |text: &str| format!("the option `{name}` is {expected}, not `{}`", text.escape_debug());
     let parse = |text: &String| text.parse().map_err(|_| BuildError::new(wrong(text)));
@@ -176,8 +224,16 @@ impl Simulation for Fighter {
             seats.actors[side] = (world.spawn(spawn))
                 .ok_or_else(|| BuildError::new("`[game.capacity] actors` must be at least 2"))?;
         }
+        if let Some(Pair(meter)) = option(setup, Fighter::METER, "two numbers, as in `100,0`")? {
+            for side in seats.order {
+                world.set_base(seats.actors[side], kit.0.ids.meter, meter[side]);
+            }
+        }
         let mut game = Self { kit: kit.clone(), seats, world, buffers: Buffers::new() };
         game.change(|tick| tick.set_up_round());
+        if option(setup, Fighter::INTRO, "true or false")? == Some(false) {
+            game.start_at_once();
+        }
         Ok(game)
     }
 

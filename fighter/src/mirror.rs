@@ -16,7 +16,15 @@ impl Mirror<Fighter> for Reflection {
             Err(_) => setup.pick(Player::from_index(slot)).unwrap_or_default(),
         });
         let swapped = setup.options.get(Fighter::SWAP_STREAMS).is_some_and(|text| text == "true");
-        setup.clone().with_picks(picks).with_option(Fighter::SWAP_STREAMS, (!swapped).to_string())
+        let mut setup = setup.clone();
+        for (name, value) in &mut setup.options {
+            match (name.as_str(), value.split_once(',')) {
+                (Fighter::CORNER, _) => *value = if value == "1" { "2" } else { "1" }.into(),
+                (Fighter::METER, Some((first, second))) => *value = format!("{second},{first}"),
+                _ => {}
+            }
+        }
+        setup.with_picks(picks).with_option(Fighter::SWAP_STREAMS, (!swapped).to_string())
     }
 
     fn inputs(&self, inputs: &mut [u16]) {

@@ -28,6 +28,10 @@ definition! {
         list characters: String,
         /// The distance between their centres; by default they touch.
         val distance: Num,
+        /// The player, 1 or 2, who starts with their back to the wall.
+        opt corner: u8,
+        /// The meter that `p1` and `p2` start with.
+        list meter: Num,
     }
 }
 
@@ -59,8 +63,16 @@ impl Stage<Kit> for Bout {
         };
         let setup = Setup::new(seed).with_picks(&options.characters);
         start("characters", &setup)?;
-        let setup = setup.with_option(Fighter::DISTANCE, options.distance.to_string());
+        let mut setup = setup.with_option(Fighter::DISTANCE, options.distance.to_string());
         let mut game = start("distance", &setup)?;
+        if let Some(player) = options.corner {
+            setup = setup.with_option(Fighter::CORNER, player.to_string());
+            game = start("corner", &setup)?;
+        }
+        if !options.meter.is_empty() {
+            let amounts: Vec<_> = options.meter.iter().map(Num::to_string).collect();
+            game = start("meter", &setup.with_option(Fighter::METER, amounts.join(",")))?;
+        }
         game.start_at_once();
         Ok(Self { game, queued: Default::default() })
     }

@@ -1,5 +1,7 @@
 //! What a renderer or a bot reads of a match.
 
+use std::hash::{Hash, Hasher};
+
 use hitstop_core::view::{Rect, ShapeKind};
 use hitstop_core::{ActorId, AttributeId, Num, Player, Tag, Vec2};
 
@@ -30,6 +32,19 @@ impl Fighter {
                 },
             )
         })
+    }
+
+    /// Feeds `hasher` all that the kit keeps about bodies and projectiles, but for input and for
+    /// counts that only rise. With the world's effects and attributes, it tells situations apart.
+    pub fn hash_bodies(&self, hasher: &mut impl Hasher) {
+        for body in Player::all(2).map(|player| self.body(player)) {
+            let state = BodyState { input: Default::default(), rest_ticks: 0, ..*body.pose.body };
+            hasher.write(bytemuck::bytes_of(&state));
+            for (_, shot) in self.world.records(self.kit.0.projectiles, body.actor()) {
+                (shot.origin, shot.move_number, shot.age).hash(hasher);
+                (shot.hitstop, shot.hits_left, shot.facing).hash(hasher);
+            }
+        }
     }
 
     /// Where the match stands.
@@ -174,6 +189,11 @@ impl<'a> Body<'a> {
         self.pose.body.facing < 0
     }
 
+    /// Whether the opponent is on its left, which makes left the `6` of a scenario's inputs.
+    pub fn opponent_is_left(self) -> bool {
+        self.pose.body.toward < 0
+    }
+
     /// How it holds itself.
     pub fn stance(self) -> Stance {
         match self.activity() {
@@ -290,6 +310,10 @@ impl<'a> Body<'a> {
                 self.pose.hurtboxes().filter(move |_| exposed).map(|rect| (ShapeKind::Hurt, rect)),
             )
             .chain(self.pose.active_hits().map(move |(_, _, rect)| (attack, rect)))
+    }
+
+    pub(crate) fn is_stunned(self) -> bool {
+        self.has(self.game.kit.0.ids.stunned)
     }
 
     fn has(self, tag: Tag) -> bool {

@@ -11,6 +11,7 @@ use hitstop_core::{AbilityId, EffectId, Num, Rules, TemplateId};
 
 pub(crate) use self::compile::compile;
 pub(crate) use self::declare::Ids;
+use crate::Body;
 use crate::def::{self, Area, Connection, Guard, MoveKind, Settings, Velocity};
 use crate::input::{self, Command};
 use crate::state::{BodyState, ProjectileState, RoundState};
@@ -132,6 +133,17 @@ impl Move {
     /// Its input, in numpad notation.
     pub fn input(&self) -> &str {
         &self.def.input
+    }
+
+    /// For each of its inputs: the direction to charge first, if any, and then the fewest ticks
+    /// that perform it, for a body that faces right.
+    pub fn performances(&self) -> Vec<(Option<u16>, Vec<u16>)> {
+        vec![(self.command.charge, self.command.inputs())]
+    }
+
+    /// Whether it is a move for the state that `body` is in, such as on the ground or in the air.
+    pub fn starts_from(&self, body: Body<'_>) -> bool {
+        !body.is_stunned() && self.command.in_air == body.pose.body.is_airborne()
     }
 
     /// What sort of move it is.

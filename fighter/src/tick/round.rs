@@ -31,6 +31,11 @@ impl Tick<'_> {
             (body.facing, body.toward) = (toward, toward);
             body.position.x = along(toward, -(distance * HALF).min(self.seats.wall));
         }
+        if let Some(side) = self.seats.corner {
+            let (toward, wall) = (self.bodies[side].toward, self.seats.wall);
+            self.bodies[side].position.x = along(toward, -wall);
+            self.bodies[1 - side].position.x = along(toward, (distance - wall).min(wall));
+        }
         self.separate();
     }
 
