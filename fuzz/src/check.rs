@@ -29,11 +29,16 @@ pub enum Check {
     Replay,
     /// The mirrored match was not the mirror image.
     Symmetry,
+    /// [Another build](crate::Fuzzer::with_other_build) gave something else.
+    Against,
 }
 
 impl Check {
-    /// Every check. A failure is put down to the first that finds it.
-    pub const ALL: &[Self] = &[
+    /// Every check that one build can make by itself, which is all but [`Against`](Self::Against).
+    /// A failure is put down to the first that finds it.
+    pub const ALL: &[Self] = Self::EVERY.split_at(Self::Against as usize).0;
+
+    pub(crate) const EVERY: &[Self] = &[
         Self::Panic,
         Self::Hang,
         Self::Fault,
@@ -46,6 +51,7 @@ impl Check {
         Self::Process,
         Self::Replay,
         Self::Symmetry,
+        Self::Against,
     ];
 
     /// Its name in reports and on the command line, such as `second-run`.
@@ -63,6 +69,7 @@ impl Check {
             Self::Process => "process",
             Self::Replay => "replay",
             Self::Symmetry => "symmetry",
+            Self::Against => "against",
         }
     }
 
@@ -78,6 +85,7 @@ impl Check {
             Self::Process => "an address, or a random seed that is drawn once in each process",
             Self::Replay => "content or a setup that does not survive being written to a file",
             Self::Symmetry => "a tie that is settled by slot number",
+            Self::Against => "a float, a `usize`, an overflow, a `cfg`, or a change to the game",
         })
     }
 
@@ -93,6 +101,7 @@ impl Check {
             Self::Process => "in another process",
             Self::Replay => "in the replay",
             Self::Symmetry => "in the mirrored match",
+            Self::Against => "in the other build",
         }
     }
 
@@ -121,14 +130,14 @@ impl serde::Serialize for Check {
 pub struct UnknownCheck(String);
 
 fn names() -> String {
-    Check::ALL.iter().map(|check| check.name()).collect::<Vec<_>>().join(", ")
+    Check::EVERY.iter().map(|check| check.name()).collect::<Vec<_>>().join(", ")
 }
 
 impl FromStr for Check {
     type Err = UnknownCheck;
 
     fn from_str(name: &str) -> Result<Self, UnknownCheck> {
-        let check = Self::ALL.iter().find(|check| check.name() == name);
+        let check = Self::EVERY.iter().find(|check| check.name() == name);
         check.copied().ok_or_else(|| UnknownCheck(name.to_owned()))
     }
 }

@@ -1,5 +1,7 @@
 //! The settings of a search, and its course: saved cases, runs, shrinking.
 
+use std::collections::BTreeMap;
+use std::ffi::OsString;
 use std::fs::{self, File};
 use std::num::NonZero;
 use std::path::{Path, PathBuf};
@@ -7,14 +9,14 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::thread;
 use std::time::Duration;
 
-use hitstop_core::{Content, Input, Setup, Simulation};
+use hitstop_core::{Behaviour, Content, Input, Setup, Simulation};
 use hitstop_replay::Replay;
 
 use crate::draw::{Deck, Recording};
 use crate::failure::{Origin, story};
 use crate::search::{Limits, Search};
 use crate::shrink::{Evidence, diagnose, shrink};
-use crate::trial::{Checks, Subject, Trial, is_second_process, record, serve_if_asked};
+use crate::trial::{Checks, Program, Subject, Trial, is_second_process, record, serve_if_asked};
 use crate::watch::{catch, watched};
 use crate::{Case, Check, Error, Failure, Progress, Report, SecondProcess};
 
@@ -32,6 +34,7 @@ pub struct Fuzzer<G: Simulation> {
     jobs: Option<NonZero<usize>>,
     skipped: Vec<Check>,
     pub(crate) second_process: Option<SecondProcess>,
+    other_build: Option<Program>,
     pub(crate) cases: Vec<(PathBuf, Case)>,
     pub(crate) out: PathBuf,
     hang_timeout: Duration,
@@ -48,6 +51,7 @@ impl<G: Simulation> Fuzzer<G> {
             jobs: None,
             skipped: Vec::new(),
             second_process: None,
+            other_build: None,
             cases: Vec::new(),
             out: "fuzz-failures".into(),
             hang_timeout: Duration::from_secs(10),
@@ -112,6 +116,30 @@ impl<G: Simulation> Fuzzer<G> {
         self
     }
 
+    /// Adds [`Check::Against`]: every run is also played by another build of the game. `command`
+    /// is a program and its arguments, and must lead to a call of this method or of
+    /// [`run`](Self::run) on a fuzzer for the same game.
+    ///
+    /// It is started once now, with its standard error shown. If it is from before this fuzzer's
+    /// [`behaviour`](Self::behaviour), both play under the latest that it knows.
+    pub fn with_other_build(
+        mut self,
+        command: impl IntoIterator<Item = impl Into<OsString>>,
+    ) -> Result<Self, Error> {
+        serve_if_asked::<G>();
+        if is_second_process() {
+            return Ok(self);
+        }
+        let program = Program::other_build(command.into_iter().map(Into::into))?;
+        let latest = program.latest_behaviour::<G>()?;
+        if latest < self.behaviour() {
+            let content = self.subject.content.clone().with_behaviour(latest);
+            self.subject = Arc::new(Subject::load(content)?);
+        }
+        self.other_build = Some(program);
+        Ok(self)
+    }
+
     /// Sets how long a call into the game may take. The default is 10 seconds.
     pub fn with_hang_timeout(mut self, timeout: Duration) -> Self {
         self.hang_timeout = timeout;
@@ -141,8 +169,8 @@ impl<G: Simulation> Fuzzer<G> {
         Ok(self)
     }
 
-    /// Adds a replay, or every `.hsr` file in a folder. A third of the runs then play mutations
-    /// of their inputs, under this fuzzer's content.
+    /// Adds a replay, or every `.hsr` file in a folder. A third of the runs that are not steered
+    /// then play mutations of their inputs, under this fuzzer's content.
     pub fn with_replays(mut self, path: impl AsRef<Path>) -> Result<Self, Error> {
         for path in files(path.as_ref(), "hsr")? {
             let file = File::open(&path).map_err(Error::file(&path))?;
@@ -156,6 +184,11 @@ impl<G: Simulation> Fuzzer<G> {
     /// The compiled content.
     pub fn rules(&self) -> &G::Rules {
         &self.subject.rules
+    }
+
+    /// The behaviour version that it plays under.
+    pub fn behaviour(&self) -> Behaviour {
+        self.subject.content.behaviour()
     }
 
     /// Plays the saved cases and then the runs, and shrinks the first failure. It writes no file.
@@ -218,13 +251,16 @@ impl<G: Simulation> Fuzzer<G> {
 
     fn checks(&self) -> Checks {
         let second_process = self.second_process.clone().filter(|_| !is_second_process());
+        let mut programs = BTreeMap::new();
+        programs.extend(second_process.map(|how| (Check::Process, Program::Again(how))));
+        programs.extend(self.other_build.clone().map(|program| (Check::Against, program)));
         let applies = |check: &Check| match check {
             Check::Panic | Check::Hang => true,
-            Check::Process if second_process.is_none() => false,
+            Check::Process | Check::Against if !programs.contains_key(check) => false,
             Check::Symmetry if G::mirror().is_none() => false,
             _ => !self.skipped.contains(check),
         };
-        Checks { enabled: Check::ALL.iter().copied().filter(applies).collect(), second_process }
+        Checks { enabled: Check::EVERY.iter().copied().filter(applies).collect(), programs }
     }
 
     fn search(&self, checks: Checks) -> Search<G> {

@@ -1,8 +1,9 @@
 //! A determinism fuzzer for any [`Simulation`](hitstop_core::Simulation).
 //!
 //! It plays generated inputs straight, then again under each [`Check`]: with rollbacks, through
-//! the encoding, on another thread, in another process. On a difference it shrinks the inputs and
-//! the schedule, and names the first frame and the fields.
+//! the encoding, on another thread, in another process or another build. It steers towards states
+//! that it has not seen. On a difference it shrinks the inputs and the schedule, and names the
+//! first frame and the fields.
 //!
 //! ```
 //! use hitstop_core::Simulation;
@@ -35,9 +36,11 @@ mod fuzzer;
 mod report;
 mod search;
 mod shrink;
+mod steer;
 pub mod strategy;
 mod testing;
 mod trial;
+mod unreached;
 mod watch;
 
 pub use case::Case;

@@ -1,6 +1,7 @@
 use std::fmt;
 
 use crate::failure::plural;
+use crate::unreached::summary;
 use crate::{Check, Failure};
 
 /// How far a search has got.
@@ -32,7 +33,8 @@ pub struct Report {
     pub frames: u64,
     /// The checks in force. Those that were skipped, or that cannot be made, are missing.
     pub checks: Vec<Check>,
-    /// The game's [features](hitstop_core::Simulation::features) that no run reached.
+    /// The game's [features](hitstop_core::Simulation::features) that no run reached. The text
+    /// sums up a long list.
     pub unreached: Vec<String>,
     /// The first failure.
     pub failure: Option<Failure>,
@@ -55,16 +57,16 @@ impl fmt::Display for Report {
             (_, 0) => write!(f, "No failure in {cases}.")?,
             _ => write!(f, "No failure in {cases} and {runs}.")?,
         }
-        let (made, others): (Vec<_>, Vec<_>) =
-            Check::ALL.iter().partition(|check| self.checks.contains(check));
-        let names = |checks: Vec<Check>| checks.iter().map(|c| c.name()).collect::<Vec<_>>();
-        write!(f, "\nChecked: {}", names(made).join(", "))?;
+        let others: Vec<_> =
+            Check::ALL.iter().copied().filter(|check| !self.checks.contains(check)).collect();
+        let names = |checks: &[Check]| checks.iter().map(|c| c.name()).collect::<Vec<_>>();
+        write!(f, "\nChecked: {}", names(&self.checks).join(", "))?;
         if !others.is_empty() {
-            write!(f, "\nNot checked: {}", names(others).join(", "))?;
+            write!(f, "\nNot checked: {}", names(&others).join(", "))?;
         }
         if !self.unreached.is_empty() {
             write!(f, "\nNo run reached:")?;
         }
-        self.unreached.iter().try_for_each(|feature| write!(f, "\n  {feature}"))
+        summary(&self.unreached).iter().try_for_each(|line| write!(f, "\n  {line}"))
     }
 }

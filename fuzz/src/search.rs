@@ -2,19 +2,20 @@
 //! result does not depend on how many cores there are.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::SeqCst;
 use std::sync::mpsc::{self, Sender};
-use std::sync::{Arc, PoisonError, RwLock};
 use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
-use hitstop_core::{Setup, Simulation};
+use hitstop_core::{Rng, Setup, Simulation};
 
-use crate::draw::Deck;
+use crate::draw::{Deck, Recording};
 use crate::shrink::Evidence;
+use crate::steer::Lanes;
 use crate::trial::{Checks, Stop, Subject, Trial};
-use crate::watch::{POLL, Probe, Watchdog, game_thread};
+use crate::watch::{POLL, Probe, SharedCase, Watchdog, game_thread};
 use crate::{Case, Check, Error, Progress};
 
 /// This many runs get every check. Later ones get those that depend most on the state, and the
@@ -23,7 +24,7 @@ const THOROUGH_RUNS: u64 = 4;
 /// After this many runs, only one in [`LATE_STRIDE`] is anyone's turn.
 const EARLY_RUNS: u64 = 100;
 const LATE_STRIDE: u64 = 4;
-const EVERY_RUN: [Check; 3] = [Check::Rollback, Check::Encoding, Check::Symmetry];
+const EVERY_RUN: [Check; 4] = [Check::Rollback, Check::Encoding, Check::Symmetry, Check::Against];
 
 /// When to stop. The first limit that is reached counts.
 #[derive(Clone, Copy, Debug, Default)]
@@ -56,13 +57,14 @@ struct Shared<G: Simulation> {
     next_run: AtomicU64,
     /// No run with this number or a higher one is needed.
     horizon: AtomicU64,
+    lanes: Lanes,
 }
 
 /// What a worker is playing.
 struct Desk {
     probe: Probe,
     run: AtomicU64,
-    case: RwLock<Case>,
+    case: SharedCase,
 }
 
 struct Worker {
@@ -81,7 +83,8 @@ impl<G: Simulation> Search<G> {
     pub(crate) fn run(self, progress: &mut dyn FnMut(Progress)) -> Result<Tally, Error> {
         let horizon = self.limits.runs.unwrap_or(u64::MAX);
         let jobs = horizon.min(self.jobs as u64);
-        let shared = Arc::new(Shared { search: self, next_run: 0.into(), horizon: horizon.into() });
+        let (next_run, lanes) = (0.into(), Lanes::default());
+        let shared = Arc::new(Shared { search: self, next_run, horizon: horizon.into(), lanes });
         let result = shared.supervise(jobs, progress);
         shared.horizon.store(0, SeqCst);
         result
@@ -117,7 +120,7 @@ impl<G: Simulation> Shared<G> {
     }
 
     fn hire(self: &Arc<Self>, results: Sender<(u64, Played)>) -> Result<Worker, Error> {
-        let case = RwLock::new(Case::new::<G>(Setup::default(), Vec::new()));
+        let case = SharedCase::new(Case::new::<G>(Setup::default(), Vec::new()));
         let desk = Arc::new(Desk { probe: Probe::default(), run: 0.into(), case });
         let (shared, own_desk) = (Arc::clone(self), Arc::clone(&desk));
         let thread = game_thread().spawn(move || shared.work(&own_desk, &results));
@@ -135,7 +138,7 @@ impl<G: Simulation> Shared<G> {
             let Some(finding) = watchdog.look(&desk.probe) else { return true };
             let run = desk.run.load(SeqCst);
             self.horizon.fetch_min(run + 1, SeqCst);
-            hangs.push((run, Played::Failed(Evidence { case: desk.case(), finding })));
+            hangs.push((run, Played::Failed(Evidence { case: desk.case.read().clone(), finding })));
             false
         });
         hangs
@@ -173,7 +176,9 @@ impl<G: Simulation> Shared<G> {
             let played = self.play(run, &mut trial, desk).unwrap_or_else(|stop| {
                 self.horizon.fetch_min(run + 1, SeqCst);
                 match stop {
-                    Stop::Found(finding) => Played::Failed(Evidence { case: desk.case(), finding }),
+                    Stop::Found(finding) => {
+                        Played::Failed(Evidence { case: desk.case.read().clone(), finding })
+                    }
                     Stop::Unable(error) => Played::Unable(error),
                 }
             });
@@ -182,11 +187,31 @@ impl<G: Simulation> Shared<G> {
     }
 
     fn play(&self, run: u64, trial: &mut Trial<'_, G>, desk: &Desk) -> Result<Played, Stop> {
-        let started = Instant::now();
-        let mut trace = trial.guarded(|trial| self.search.deck.play(run, trial, &desk.case))?;
-        let case = desk.case.read().unwrap_or_else(PoisonError::into_inner);
+        let route = trial.guarded(|trial| self.steer(run, trial, desk))?;
+        let (deck, started) = (&self.search.deck, Instant::now());
+        let mut trace = trial.guarded(|trial| deck.play(run, route, trial, &desk.case))?;
+        let case = desk.case.read();
         trial.compare(&case, &mut trace, &self.checks_for(run, &case), started.elapsed())?;
         Ok(Played::Passed { frames: trace.live_frames, reached: trace.reached })
+    }
+
+    /// The inputs that a run starts with, if it is steered and its scout has found something.
+    fn steer(
+        &self,
+        run: u64,
+        trial: &Trial<'_, G>,
+        desk: &Desk,
+    ) -> Result<Option<Recording>, Stop> {
+        let is_wanted = || {
+            desk.probe.beat();
+            run < self.horizon.load(SeqCst)
+        };
+        let scout = Lanes::steers(run).then(|| self.lanes.take(run, is_wanted)).flatten();
+        let Some(mut scout) = scout else { return Ok(None) };
+        let rng = &mut Rng::stream(!self.search.deck.seed, run);
+        let route = scout.explore(&self.search.deck, trial, &desk.case, rng)?;
+        self.lanes.give_back(run, scout);
+        Ok(route)
     }
 
     fn checks_for(&self, run: u64, case: &Case) -> Vec<Check> {
@@ -202,11 +227,5 @@ impl<G: Simulation> Shared<G> {
                 || *check == Check::SecondRun && case.pause_ms() > 0
         };
         enabled.filter(due).collect()
-    }
-}
-
-impl Desk {
-    fn case(&self) -> Case {
-        self.case.read().unwrap_or_else(PoisonError::into_inner).clone()
     }
 }

@@ -30,7 +30,8 @@ impl Evidence {
     pub(crate) fn trimmed(mut self) -> Self {
         let during = self.finding.during;
         // These checks do not say where they were when they stopped.
-        if self.finding.frame.is_some() || !matches!(during, Check::Process | Check::Replay) {
+        let is_remote = matches!(during, Check::Process | Check::Against | Check::Replay);
+        if self.finding.frame.is_some() || !is_remote {
             let paused = self.case.frames.first().is_some_and(|frame| frame.pause_ms > 0);
             self.case.frames.truncate(self.finding.frame.map_or(paused.into(), |at| at + 1));
         }

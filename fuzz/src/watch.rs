@@ -5,12 +5,12 @@ use std::panic::{self, AssertUnwindSafe};
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicU8, AtomicU64, AtomicUsize};
 use std::sync::mpsc::{self, RecvTimeoutError};
-use std::sync::{Arc, Once};
+use std::sync::{Arc, Once, PoisonError, RwLock, RwLockReadGuard, RwLockWriteGuard};
 use std::thread;
 use std::time::{Duration, Instant};
 
 use crate::failure::Finding;
-use crate::{Check, Error};
+use crate::{Case, Check, Error};
 
 /// How often a supervisor looks at its threads.
 pub(crate) const POLL: Duration = Duration::from_millis(50);
@@ -23,7 +23,7 @@ const STACK_BYTES: usize = 8 << 20;
 #[repr(align(128))]
 pub(crate) struct Probe {
     beats: AtomicU64,
-    /// An index into `Check::ALL`.
+    /// An index into `Check::EVERY`.
     during: AtomicU8,
     /// The frame plus one, or 0 before the first.
     frame: AtomicUsize,
@@ -49,7 +49,7 @@ impl Probe {
     }
 
     pub(crate) fn during(&self) -> Check {
-        Check::ALL[usize::from(self.during.load(Relaxed))]
+        Check::EVERY[usize::from(self.during.load(Relaxed))]
     }
 
     pub(crate) fn frame(&self) -> Option<usize> {
@@ -60,6 +60,24 @@ impl Probe {
     pub(crate) fn finding(&self, check: Check, message: impl Into<String>) -> Finding {
         let message = message.into();
         Finding { check, during: self.during(), frame: self.frame(), message, fields: Vec::new() }
+    }
+}
+
+/// The case that a thread is playing. It is never locked for writing during a call into the game,
+/// so a panic or a hang leaves it readable.
+pub(crate) struct SharedCase(RwLock<Case>);
+
+impl SharedCase {
+    pub(crate) fn new(case: Case) -> Self {
+        Self(RwLock::new(case))
+    }
+
+    pub(crate) fn read(&self) -> RwLockReadGuard<'_, Case> {
+        self.0.read().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub(crate) fn write(&self) -> RwLockWriteGuard<'_, Case> {
+        self.0.write().unwrap_or_else(PoisonError::into_inner)
     }
 }
 

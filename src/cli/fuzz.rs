@@ -1,7 +1,7 @@
 //! `fuzz`.
 
 use std::env;
-use std::ffi::OsStr;
+use std::ffi::{OsStr, OsString};
 use std::num::NonZero;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -21,7 +21,8 @@ pub(super) enum Command {
     #[command(after_help = "Without a limit, there are 100 runs. A failure is shrunk and saved.
 
 Example:
-  hitstop fuzz --seed 7 --seconds 60")]
+  hitstop fuzz --seed 7 --seconds 60
+  hitstop fuzz --against \"qemu-arm path/to/another/build\"")]
     Fuzz(FuzzArgs),
 }
 
@@ -54,6 +55,9 @@ pub(super) struct FuzzArgs {
     /// Also play mutations of a replay, or of a folder of them
     #[arg(long, value_name = "PATH")]
     replay: Vec<PathBuf>,
+    /// Compare every run with another build of this program, which this command line starts
+    #[arg(long, value_name = "COMMAND")]
+    against: Option<String>,
     /// Checks to leave out
     #[arg(long, value_name = "CHECK", value_delimiter = ',', value_parser = optional_checks())]
     skip: Vec<Check>,
@@ -97,6 +101,12 @@ impl Job for Search<'_> {
 
     fn run<G: Simulation>(self) -> Self::Output {
         let fuzzer = self.args.fuzzer::<G>(self.content)?;
+        if fuzzer.behaviour() != self.content.behaviour() {
+            let shared = fuzzer.behaviour();
+            self.console.note(format_args!(
+                "note: both builds play behaviour {shared}, the other's latest"
+            ));
+        }
         let style = ProgressStyle::with_template("{spinner} {elapsed} {msg}");
         let bar = self.console.progress(0, "").with_style(style.expect("the template is valid"));
         let show = |Progress { runs, frames, shrinking, .. }| {
@@ -126,9 +136,27 @@ impl FuzzArgs {
         if let Some(jobs) = self.jobs.and_then(|jobs| NonZero::new(jobs.into())) {
             fuzzer = fuzzer.with_jobs(jobs);
         }
+        if let Some(line) = &self.against {
+            let command = self.other_build(line)?;
+            fuzzer = fuzzer.with_other_build(command).map_err(Failure::could_not_run)?;
+        }
         (self.case.iter().try_fold(fuzzer, Fuzzer::with_cases))
             .and_then(|fuzzer| self.replay.iter().try_fold(fuzzer, Fuzzer::with_replays))
             .map_err(Failure::could_not_run)
+    }
+
+    /// The words of `--against`, and then those that lead the other build to the same fuzzer.
+    fn other_build(&self, line: &str) -> Result<Vec<OsString>, Failure> {
+        let unreadable =
+            || Failure::could_not_run("--against needs a command line whose quotes are closed");
+        let words = shlex::split(line).filter(|words| !words.is_empty()).ok_or_else(unreadable)?;
+        let mut command: Vec<OsString> = words.into_iter().map(Into::into).collect();
+        // A build of some other game searches instead of answering, and is to be done soon.
+        command.extend(["fuzz", "--runs=1", "--run-frames=1"].map(OsString::from));
+        if let Some(path) = &self.content {
+            command.push([OsStr::new("--content="), path.as_os_str()].into_iter().collect());
+        }
+        Ok(command)
     }
 
     fn limit<G: Simulation>(&self, mut fuzzer: Fuzzer<G>) -> Fuzzer<G> {
@@ -178,6 +206,7 @@ impl FuzzArgs {
     fn rerun_command(&self, case: &Path) -> String {
         let mut words = vec![program(), "fuzz".to_owned()];
         words.extend(self.content.iter().map(|path| format!("--content={}", quote(path))));
+        words.extend(self.against.iter().map(|line| format!("--against={}", quote(line))));
         words.extend(self.skip.iter().map(|check| format!("--skip={check}")));
         words.extend(self.hang_seconds.map(|seconds| format!("--hang-seconds={seconds}")));
         words.push(format!("--case={}", quote(case)));

@@ -115,6 +115,17 @@ fn replays_are_mutated() {
 }
 
 #[test]
+fn another_build_is_started_by_its_command_line_and_named_in_the_rerun() {
+    let sandbox = Sandbox::new();
+    sandbox.write("wand.toml", WAND);
+    let other = shlex::try_quote(env!("CARGO_BIN_EXE_hitstop")).unwrap();
+    let search =
+        ["fuzz", "--content=wand.toml", "--runs=4", "--run-frames=60", "--against", &other];
+    sandbox.run(&[&search[..], &["--skip=fault"]].concat()).exits(0).prints(", against\n");
+    sandbox.run(&search).exits(1).prints(" --against=");
+}
+
+#[test]
 fn bad_input_is_refused_with_its_cause() {
     let sandbox = Sandbox::new();
     sandbox.write("junk", "junk").write("bad.toml", "[effect.x]\nduraton = 1");
@@ -124,6 +135,8 @@ fn bad_input_is_refused_with_its_cause() {
         (["--replay", "junk"], 2, "junk: corrupt"),
         (["--characters", "nobody"], 2, "nobody"),
         (["--skip", "panic"], 2, "possible values"),
+        (["--against", "'open"], 2, "quotes"),
+        (["--against", "./missing"], 2, "did not reach a fuzzer"),
         (["--runs", "0"], 2, "--runs"),
         (["--content", "bad.toml"], 1, "duraton"),
     ] {

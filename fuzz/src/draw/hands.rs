@@ -3,9 +3,9 @@
 //! Each run uses a few of the styles and a few of the buttons. Evenly random bits would hardly
 //! ever hold a charge, enter a motion or leave an ability alone until it ends.
 
-use hitstop_core::{Bot, Input, Mirror, Player, Rng, Simulation};
+use hitstop_core::{Bot, Input, Player, Rng, Simulation};
 
-use super::one_of;
+use super::{Reflection, one_of};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Style {
@@ -26,13 +26,13 @@ enum Style {
 }
 
 /// Every player's generator for one run.
-pub(super) struct Hands<G: Simulation> {
+pub(crate) struct Hands<G: Simulation> {
     styles: Vec<Style>,
     buttons: Buttons,
     /// The most ticks that a player keeps to one style.
     patience: u32,
     hands: Vec<Hand<G>>,
-    mirror: Option<Box<dyn Mirror<G>>>,
+    echo: Reflection,
 }
 
 struct Hand<G: Simulation> {
@@ -47,7 +47,7 @@ struct Hand<G: Simulation> {
 }
 
 impl<G: Simulation> Hands<G> {
-    pub(super) fn new(game: &G, players: usize, rng: &mut Rng) -> Self {
+    pub(crate) fn new(game: &G, players: usize, rng: &mut Rng) -> Self {
         let hand = |player| Hand {
             bot: game.bot(player, rng.next_u64()),
             style: Style::Idle,
@@ -64,11 +64,15 @@ impl<G: Simulation> Hands<G> {
             buttons: Buttons::draw::<G::Input>(rng),
             patience: one_of(rng, &[30, 240, u32::MAX]),
             hands,
-            mirror: G::mirror().filter(|_| rng.chance(3, 4)),
+            echo: match G::mirror().filter(|_| rng.chance(3, 4)) {
+                Some(_) => Reflection::Declared,
+                None => Reflection::Same,
+            },
         }
     }
 
-    pub(super) fn inputs(&mut self, game: &G, rng: &mut Rng) -> Vec<u64> {
+    /// The next frame. With a `tie`, every player copies the first.
+    pub(crate) fn inputs(&mut self, game: &G, tie: Option<Reflection>, rng: &mut Rng) -> Vec<u64> {
         let mut row = Vec::with_capacity(self.hands.len());
         for hand in &mut self.hands {
             if hand.style_ticks == 0 {
@@ -78,22 +82,15 @@ impl<G: Simulation> Hands<G> {
             hand.style_ticks -= 1;
             row.push(hand.input(game, &self.buttons, rng));
         }
-        if self.hands.iter().skip(1).any(|hand| hand.style == Style::Echo) {
-            self.echo(&mut row);
+        let copies = |hand: &Hand<G>| tie.is_some() || hand.style == Style::Echo;
+        if self.hands.iter().skip(1).any(copies) {
+            let images = tie.unwrap_or(self.echo).images::<G>(row[0], row.len());
+            let others = row.iter_mut().zip(&self.hands).zip(images).skip(1);
+            others
+                .filter(|((_, hand), _)| copies(hand))
+                .for_each(|((bits, _), image)| *bits = image);
         }
         row
-    }
-
-    fn echo(&self, row: &mut [u64]) {
-        let mut image = vec![G::Input::from_bits(row[0]); row.len()];
-        if let Some(mirror) = &self.mirror {
-            mirror.inputs(&mut image);
-        }
-        for ((bits, hand), image) in row.iter_mut().zip(&self.hands).zip(image).skip(1) {
-            if hand.style == Style::Echo {
-                *bits = image.to_bits();
-            }
-        }
     }
 }
 

@@ -4,14 +4,20 @@ use hitstop_core::{Rng, Setup, Simulation};
 
 use super::hands::Buttons;
 use super::{index, one_of};
+use crate::Case;
 
-/// The setup and inputs of a replay.
+/// The setup and inputs of a replay, or of the way to a state.
 pub(crate) struct Recording {
     pub setup: Setup,
     pub inputs: Vec<Vec<u64>>,
 }
 
 impl Recording {
+    pub(crate) fn of(case: &Case) -> Self {
+        let inputs = case.frames.iter().map(|frame| frame.inputs.clone()).collect();
+        Self { setup: case.setup.clone(), inputs }
+    }
+
     /// The inputs with a few changes. One early change makes the rest another match, so they
     /// start from a drawn frame, up to which the recording plays as it was.
     pub(super) fn mutated<G: Simulation>(&self, rng: &mut Rng) -> Vec<Vec<u64>> {

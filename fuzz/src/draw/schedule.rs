@@ -13,18 +13,28 @@ use crate::case::{Frame, Rollback, Target};
 pub(crate) const LONG_PAUSE_MS: u32 = 1010;
 const SHORT_PAUSE_MS: u32 = 40;
 
-pub(super) fn draw<G: Simulation>(frames: &mut [Frame], run: u64, rng: &mut Rng) {
+/// How many frames either side of a steered run's goal get a busy schedule.
+const FOCUS_FRAMES: usize = 8;
+
+pub(super) fn draw<G: Simulation>(
+    frames: &mut [Frame],
+    run: u64,
+    goal: Option<usize>,
+    rng: &mut Rng,
+) {
     let buttons = Buttons::draw::<G::Input>(rng);
     let rollback_odds = one_of(rng, &[2, 8, 8, 32, 128]);
     let max_depth = one_of(rng, &[2, 8, 8, 16]);
     let decode_odds = one_of(rng, &[4, 16, 64]);
     for at in 0..frames.len() {
-        if rng.chance(1, rollback_odds) {
+        let is_near_goal = goal.is_some_and(|goal| goal.abs_diff(at) <= FOCUS_FRAMES);
+        let odds = |usual| if is_near_goal { 2 } else { usual };
+        if rng.chance(1, odds(rollback_odds)) {
             let predicted = predict(frames, at, 1 + index(rng, max_depth), &buttons, rng);
             let into = if rng.chance(1, 8) { Target::Fresh } else { Target::Used };
             frames[at].rollback = Some(Rollback { predicted, into });
         }
-        if rng.chance(1, decode_odds) {
+        if rng.chance(1, odds(decode_odds)) {
             frames[at].decode_into = Some(one_of(rng, &[Target::Fresh, Target::Used]));
         }
     }

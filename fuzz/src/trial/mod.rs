@@ -5,12 +5,13 @@ mod process;
 mod replay;
 mod straight;
 
+use std::collections::BTreeMap;
 use std::time::{Duration, Instant};
 
 use hitstop_core::{BuildError, Content, Input, Setup, Simulation};
 
 pub use process::SecondProcess;
-pub(crate) use process::{is_second_process, serve_if_asked};
+pub(crate) use process::{Program, is_second_process, serve_if_asked};
 pub(crate) use replay::record;
 pub(crate) use straight::{Straight, Trace};
 
@@ -35,11 +36,12 @@ impl<G: Simulation> Subject<G> {
 }
 
 /// The checks in force.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Checks {
-    /// In the order of [`Check::ALL`].
+    /// In the order of [`Check::EVERY`].
     pub enabled: Vec<Check>,
-    pub second_process: Option<SecondProcess>,
+    /// What to start for the checks that need another process.
+    pub programs: BTreeMap<Check, Program>,
 }
 
 /// Why a trial ended early.
@@ -66,12 +68,12 @@ pub(crate) struct Trial<'a, G: Simulation> {
     pub subject: &'a Subject<G>,
     pub checks: &'a Checks,
     pub probe: &'a Probe,
-    child: Option<process::Child>,
+    children: BTreeMap<Check, process::Child>,
 }
 
 impl<'a, G: Simulation> Trial<'a, G> {
     pub(crate) fn new(subject: &'a Subject<G>, checks: &'a Checks, probe: &'a Probe) -> Self {
-        Self { subject, checks, probe, child: None }
+        Self { subject, checks, probe, children: BTreeMap::new() }
     }
 
     /// Plays `case` straight, then for each of `checks`.
@@ -97,7 +99,7 @@ impl<'a, G: Simulation> Trial<'a, G> {
         for &check in checks.iter().filter(|check| check.plays_again()) {
             let extra = match check {
                 // These play a whole match between two signs of life.
-                Check::Process | Check::Replay => straight_time * 50,
+                Check::Process | Check::Against | Check::Replay => straight_time * 50,
                 Check::SecondRun => Duration::from_millis(case.pause_ms()),
                 _ => Duration::ZERO,
             };
@@ -114,7 +116,7 @@ impl<'a, G: Simulation> Trial<'a, G> {
             Check::Rollback => Ok(self.rollbacks(case, trace)?),
             Check::Encoding => Ok(self.decodings(case, trace)?),
             Check::Thread => self.other_thread(case, trace),
-            Check::Process => self.other_process(case, trace),
+            Check::Process | Check::Against => self.other_process(check, case, trace),
             Check::Replay => Ok(self.replay(case, trace)?),
             Check::Symmetry => Ok(self.mirrored(case)?),
             Check::Panic | Check::Hang | Check::Fault | Check::Invariant => Ok(()),
@@ -138,17 +140,17 @@ impl<'a, G: Simulation> Trial<'a, G> {
     }
 
     /// Builds a match from a setup that the straight run has accepted.
-    fn build(&self, rules: &G::Rules, setup: &Setup) -> Result<G, Finding> {
+    pub(crate) fn build(&self, rules: &G::Rules, setup: &Setup) -> Result<G, Finding> {
         G::new(rules, setup).map_err(|error| self.finding(format!("the setup is refused: {error}")))
     }
 }
 
 /// Steps a game without allocating for its inputs.
 #[derive(Default)]
-struct Pad<I>(Vec<I>);
+pub(crate) struct Pad<I>(Vec<I>);
 
 impl<I: Input> Pad<I> {
-    fn load(&mut self, row: &[u64]) -> &mut [I] {
+    pub(crate) fn load(&mut self, row: &[u64]) -> &mut [I] {
         self.0.clear();
         self.0.extend(row.iter().map(|&bits| I::from_bits(bits)));
         &mut self.0

@@ -1,8 +1,10 @@
 //! The fuzzer, on small games that each have one known fault.
 
+mod against;
 mod canaries;
 mod cases;
 mod planted;
+mod rare;
 mod search;
 mod strategies;
 mod toy;

@@ -1,31 +1,26 @@
-//! Playing a case in a second copy of the running program.
+//! Playing a case in another process: a second copy of the running program, or another build.
 //!
-//! The copy runs until it reaches a fuzzer for the same game, which then answers requests, one
-//! line of JSON each, instead of fuzzing.
+//! It runs until it reaches a fuzzer for the same game, which then answers requests.
 
-use std::any::type_name;
+mod child;
+mod protocol;
+mod server;
+
 use std::ffi::OsString;
-use std::io::{self, BufRead, BufReader, Write};
-use std::process::{self, ChildStdin, ChildStdout, Command, Stdio};
-use std::sync::mpsc;
 use std::time::Duration;
 use std::{env, thread};
 
-use hitstop_core::{Behaviour, Content, Digest, Setup, Simulation};
-use serde::de::DeserializeOwned;
-use serde::{Deserialize, Serialize};
+use hitstop_core::Simulation;
 
-use super::straight::{Judge, Seen, quoted_or_absent};
-use super::{Checks, Stop, Subject, Trace, Trial};
-use crate::case::{Frame, json};
-use crate::watch::{Probe, game_thread};
-use crate::{Case, Check, Error};
+pub(super) use self::child::Child;
+pub(crate) use self::child::Program;
+use self::protocol::{Answer, Greeting, Request, fingerprint, output};
+pub(crate) use self::server::{is_second_process, serve_if_asked};
+use super::straight::{Judge, quoted_or_absent};
+use super::{Stop, Trace, Trial};
+use crate::{Case, Check};
 
-/// Names the game's type in the second process.
-const VARIABLE: &str = "HITSTOP_FUZZ_SECOND_PROCESS";
-/// Sets answers apart from whatever else the program prints.
-const MARK: &str = "hitstop-fuzz answer: ";
-/// What the program may take to reach its fuzzer.
+/// What a program may take to reach its fuzzer.
 const START_TIME: Duration = Duration::from_secs(120);
 
 /// How to start the running program again so that it reaches the same fuzzer.
@@ -50,76 +45,17 @@ impl SecondProcess {
     }
 }
 
-#[derive(Serialize, Deserialize)]
-struct Greeting {
-    files: Vec<(String, String)>,
-    behaviour: u32,
-}
-
-#[derive(Serialize, Deserialize)]
-struct Request {
-    setup: Setup,
-    inputs: Vec<Vec<u64>>,
-    /// The straight run's, from the start on.
-    fingerprints: Vec<u64>,
-}
-
-#[derive(Serialize, Deserialize)]
-enum Answer {
-    Same,
-    Differs { played: usize, state: Vec<u8>, output: Vec<String> },
-    Failed { frame: Option<usize>, message: String },
-}
-
-/// A running second process.
-pub(super) struct Child {
-    process: process::Child,
-    requests: ChildStdin,
-    answers: BufReader<ChildStdout>,
-}
-
-impl Child {
-    fn start<G: Simulation>(how: &SecondProcess) -> io::Result<Self> {
-        let mut process = Command::new(env::current_exe()?)
-            .args(&how.arguments)
-            .env(VARIABLE, type_name::<G>())
-            .stdin(Stdio::piped())
-            .stdout(Stdio::piped())
-            .stderr(Stdio::null())
-            .spawn()?;
-        let requests = process.stdin.take().expect("it is piped");
-        let answers = BufReader::new(process.stdout.take().expect("it is piped"));
-        Ok(Self { process, requests, answers })
-    }
-
-    fn ask<T: DeserializeOwned>(&mut self, request: &impl Serialize) -> io::Result<T> {
-        writeln!(self.requests, "{}", json(request))?;
-        self.answer()
-    }
-
-    fn answer<T: DeserializeOwned>(&mut self) -> io::Result<T> {
-        for line in (&mut self.answers).split(b'\n') {
-            if let Some(answer) = line?.strip_prefix(MARK.as_bytes()) {
-                return Ok(serde_json::from_slice(answer)?);
-            }
-        }
-        Err(io::Error::other(format!("it ended with {}", self.process.wait()?)))
-    }
-}
-
-impl Drop for Child {
-    fn drop(&mut self) {
-        let _ = self.process.kill();
-        let _ = self.process.wait();
-    }
-}
-
 impl<G: Simulation> Trial<'_, G> {
-    pub(super) fn other_process(&mut self, case: &Case, trace: &Trace<G>) -> Result<(), Stop> {
-        let Some(how) = &self.checks.second_process else { return Ok(()) };
-        let mut child = match self.child.take() {
+    pub(super) fn other_process(
+        &mut self,
+        check: Check,
+        case: &Case,
+        trace: &Trace<G>,
+    ) -> Result<(), Stop> {
+        let Some(program) = self.checks.programs.get(&check) else { return Ok(()) };
+        let mut child = match self.children.remove(&check) {
             Some(child) => child,
-            None => self.greet(how)?,
+            None => self.greet(check, program)?,
         };
         let request = Request {
             setup: case.setup.clone(),
@@ -129,7 +65,7 @@ impl<G: Simulation> Trial<'_, G> {
         let answer = child.ask(&request);
         let answer =
             answer.map_err(|cause| self.finding(format!("the process failed: {cause}")))?;
-        self.child = Some(child);
+        self.children.insert(check, child);
         match answer {
             Answer::Same => Ok(()),
             Answer::Failed { frame, message } => {
@@ -138,7 +74,10 @@ impl<G: Simulation> Trial<'_, G> {
             }
             Answer::Differs { played, state, output: other } => {
                 played.checked_sub(1).inspect(|&frame| self.probe.enter(frame));
-                let (judge, seen) = (Judge::new(self, case, trace), &trace.seen[played]);
+                let judge = Judge::new(self, case, trace);
+                let seen = trace.seen.get(played);
+                let seen =
+                    seen.ok_or_else(|| self.finding("the process played too many frames"))?;
                 if state != seen.state {
                     let named = judge.name(&state);
                     return Err(judge.differs(played, named, "the state differs").into());
@@ -151,101 +90,18 @@ impl<G: Simulation> Trial<'_, G> {
         }
     }
 
-    fn greet(&self, how: &SecondProcess) -> Result<Child, Stop> {
-        self.probe.begin(Check::Process, START_TIME);
+    fn greet(&self, check: Check, program: &Program) -> Result<Child, Stop> {
+        self.probe.begin(check, START_TIME);
         let content = &self.subject.content;
         let files = content.files().map(|(name, text)| (name.into(), text.into())).collect();
         let greeting = Greeting { files, behaviour: content.behaviour().number() };
-        let started = Child::start::<G>(how).and_then(|mut child| {
-            child.answer::<()>()?;
-            Ok((child.ask::<Result<String, String>>(&greeting)?, child))
-        });
-        let (rules_id, child) = started.map_err(|cause| {
-            Error::Start(format!(
-                "the second process did not reach the fuzzer: {cause}; skip the `process` check \
-                 if this program cannot be started again"
-            ))
-        })?;
+        let mut child = program.start::<G>()?;
+        let rules_id: Result<String, String> =
+            child.ask(&greeting).map_err(|cause| program.unreachable(&cause))?;
         match rules_id {
             Ok(id) if id == G::rules_id(&self.subject.rules).to_string() => Ok(child),
             Ok(_) => Err(self.finding("the content has another rules id there").into()),
             Err(cause) => Err(self.finding(format!("the content is refused: {cause}")).into()),
         }
     }
-}
-
-/// Whether a fuzzer started this process.
-pub(crate) fn is_second_process() -> bool {
-    env::var_os(VARIABLE).is_some()
-}
-
-/// In a process that was started for `G`, answers requests and never returns.
-pub(crate) fn serve_if_asked<G: Simulation>() {
-    if env::var_os(VARIABLE).is_none_or(|game| game != type_name::<G>()) {
-        return;
-    }
-    // This thread only listens, so that the process ends with its parent even if the game hangs.
-    let (sender, lines) = mpsc::channel();
-    let server = game_thread().spawn(move || {
-        let _ = crate::watch::catch(|| serve::<G>(lines.into_iter()));
-        process::exit(1)
-    });
-    if server.is_ok() {
-        let _ = io::stdin().lines().map_while(Result::ok).try_for_each(|line| sender.send(line));
-    }
-    process::exit(0)
-}
-
-fn serve<G: Simulation>(mut lines: impl Iterator<Item = String>) -> io::Result<()> {
-    reply(&())?;
-    let greeting: Greeting = serde_json::from_str(&lines.next().unwrap_or_default())?;
-    let content =
-        Content::new().with_behaviour(Behaviour::new(greeting.behaviour).unwrap_or_default());
-    let content =
-        greeting.files.into_iter().fold(content, |all, (name, text)| all.with_file(name, text));
-    let subject = Subject::<G>::load(content).map_err(|error| error.to_string());
-    reply(&subject.as_ref().map(|subject| G::rules_id(&subject.rules).to_string()))?;
-    let subject = subject.map_err(io::Error::other)?;
-    let (checks, probe) = (Checks { enabled: Vec::new(), second_process: None }, Probe::default());
-    let mut trial = Trial::new(&subject, &checks, &probe);
-    lines.try_for_each(|line| reply(&answer(&mut trial, serde_json::from_str(&line)?)))
-}
-
-fn answer<G: Simulation>(trial: &mut Trial<'_, G>, request: Request) -> Answer {
-    let case = Case::new::<G>(request.setup, request.inputs.into_iter().map(Frame::new).collect());
-    let trace = match trial.examine(&case, &[]) {
-        Ok(trace) => trace,
-        Err(Stop::Found(found)) => {
-            return Answer::Failed { frame: found.frame, message: found.message };
-        }
-        Err(Stop::Unable(error)) => {
-            return Answer::Failed { frame: None, message: error.to_string() };
-        }
-    };
-    let mut pairs = trace.seen.iter().zip(request.fingerprints);
-    pairs.position(|(seen, expected)| fingerprint(seen) != expected).map_or(
-        Answer::Same,
-        |played| {
-            let seen = &trace.seen[played];
-            Answer::Differs { played, state: seen.state.clone(), output: output(seen) }
-        },
-    )
-}
-
-fn reply(answer: &impl Serialize) -> io::Result<()> {
-    let mut out = io::stdout().lock();
-    writeln!(out, "\n{MARK}{}", json(answer))?;
-    out.flush()
-}
-
-/// Events, cues and the outcome in the only form that can cross between processes.
-fn output<G: Simulation>(seen: &Seen<G>) -> Vec<String> {
-    let events = seen.events.iter().map(|event| format!("{event:?}"));
-    let cues = seen.cues.iter().map(|cue| format!("{cue:?}"));
-    events.chain(cues).chain(seen.outcome.iter().map(ToString::to_string)).collect()
-}
-
-fn fingerprint<G: Simulation>(seen: &Seen<G>) -> u64 {
-    let digest = Digest::of(&[&seen.state, output(seen).join("\n").as_bytes()].concat());
-    u64::from_le_bytes(*digest.as_bytes().first_chunk().expect("a digest has 32 bytes"))
 }
