@@ -262,9 +262,19 @@ impl Simulation for Fighter {
     }
 
     fn outcome(&self) -> Option<Outcome> {
+        let is_over = self.world.world_data(self.kit.0.round).phase() == RoundPhase::Over;
+        is_over.then(|| self.decision()).flatten()
+    }
+
+    fn decision(&self) -> Option<Outcome> {
         let state = self.world.world_data(self.kit.0.round);
-        (state.phase() == RoundPhase::Over).then(|| {
-            let wins = |player| self.body(player).rounds_won();
+        let wins = |player| self.body(player).rounds_won();
+        let has_match = |player| wins(player) >= u32::from(self.kit.settings().rounds);
+        let is_decided = match state.phase() {
+            RoundPhase::Outro => !self.seats.endless && Player::all(2).any(has_match),
+            phase => phase == RoundPhase::Over,
+        };
+        is_decided.then(|| {
             let winner =
                 Player::all(2).find(|&one| Player::all(2).any(|two| wins(one) > wins(two)));
             let reason = match (state.timed_out != 0, self.round().winner) {
