@@ -1,10 +1,14 @@
 //! Writing a replay while its match is played.
 
 mod file;
+mod portable;
 
+use std::borrow::Cow;
 use std::io::{self, Write};
 
-use hitstop_core::{Content, Digest, FrameHasher, Input, Player, Setup, Simulation, SimulationExt};
+use hitstop_core::{
+    Behaviour, Content, Digest, FrameHasher, Input, Player, Setup, Simulation, SimulationExt,
+};
 
 use self::file::File;
 use crate::{Ending, FrameSignature, Header, Note, PublicKey, Signing};
@@ -73,7 +77,11 @@ impl<'a> Recording<'a> {
     ) -> Recorder<G, W> {
         let mut file =
             File::new(out, self.header::<G>(rules), game.state_bytes(), self.every_state);
-        file.attempt(|file| file.open(self.content, self.signing));
+        let content = match G::behaviour(rules) {
+            Some(Behaviour::FIRST) => portable::without_behaviour_key(self.content),
+            _ => Cow::Borrowed(self.content),
+        };
+        file.attempt(|file| file.open(&content, self.signing));
         Recorder { file, hasher: None, decided: false }
     }
 

@@ -3,6 +3,8 @@
 //!
 //! Usage: `release SETS REPLAYS COUNT`. It adds COUNT sets of its own generated arena content to
 //! the folder SETS. Then it records each set there into REPLAYS, and prints what `golden play` must.
+//!
+//! `release REPLAY` verifies an arena's replay that a later build recorded.
 
 mod entry;
 mod play;
@@ -28,12 +30,19 @@ const FIGHTER_FRAMES: u32 = 480;
 const STARVED_STRIDE: u64 = 4;
 
 fn main() -> Result<(), Box<dyn Error>> {
-    let [_, sets, replays, count] = &env::args().collect::<Vec<_>>()[..] else {
-        return Err("usage: release SETS REPLAYS COUNT".into());
-    };
-    let (sets, replays) = (Path::new(sets), Path::new(replays));
+    match &env::args().collect::<Vec<_>>()[1..] {
+        [sets, replays, count] => record_all(Path::new(sets), Path::new(replays), count.parse()?),
+        [replay] => {
+            let report = hitstop::replay::verify::<Arena>(fs::File::open(replay)?)?;
+            report.message.map_or(Ok(()), |why| Err(format!("{}: {why}", report.verdict).into()))
+        }
+        _ => Err("usage: release SETS REPLAYS COUNT, or release REPLAY".into()),
+    }
+}
+
+fn record_all(sets: &Path, replays: &Path, count: usize) -> Result<(), Box<dyn Error>> {
     // The golden files have the first seeds.
-    for seed in (100..).take(count.parse()?) {
+    for seed in (100..).take(count) {
         let (kind, content) = match seed % STARVED_STRIDE {
             0 => ("starved", starve::starved(&random_content(seed))),
             _ => ("generated", random_content(seed)),
