@@ -12,6 +12,7 @@ pages! {
     arena "../docs/arena.md"
     fighter "../docs/fighter.md"
     fuzzing "../docs/fuzzing.md"
+    ladder "../docs/ladder.md"
     netplay "../docs/netplay.md"
     replays "../docs/replays.md"
     rust "../docs/rust.md"

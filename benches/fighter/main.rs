@@ -5,6 +5,7 @@ mod cells;
 #[path = "../common/mod.rs"]
 mod common;
 mod folder;
+mod signed;
 
 use hitstop::fighter::{Fighter, Kit};
 use hitstop::replay::{Ending, Recording};
@@ -69,12 +70,21 @@ fn main() {
         // A batch here is a whole process.
         times.extend(time(folder.cells(), &options, options.rounds.div_ceil(10)));
     }
+    let wants_pair = signed::NAMES.iter().any(|name| options.wants(name));
+    let pair = wants_pair.then(|| signed::Pair::record(&content, &kit));
+    times.extend(pair.iter().flat_map(|pair| time(pair.cells(), &options, options.rounds)));
     if options.json {
         times.iter().for_each(|(name, us)| println!("{}", json!({ "operation": name, "us": us })));
         let (frames, bytes) = (played.inputs.len(), played.mean_state_bytes);
         println!("{}", json!({ "frames": frames, "mean_state_bytes": bytes }));
     } else {
         report(&played, &times);
+        if let Some(pair) = pair {
+            println!(
+                "bytes a frame for signatures: {}",
+                AtMost(3.0).judge(pair.added_bytes_a_frame())
+            );
+        }
     }
 }
 
@@ -99,6 +109,9 @@ fn report(played: &Match, times: &[(&str, f64)]) {
     if let Some((verify, hash)) = time("verify").zip(time("blake3_1024_bytes")) {
         println!("frames verified a second: {:.0}", 1e6 / verify);
         println!("verifying a frame / BLAKE3 of 1,024 bytes: {}", AtMost(3.0).judge(verify / hash));
+    }
+    if let [Some(plain), Some(signed)] = signed::NAMES.map(time) {
+        println!("verifying with signatures / without: {}", AtMost(1.1).judge(signed / plain));
     }
     if let [Some(one), Some(two)] = folder::NAMES.map(time) {
         println!("times faster with two jobs: {}", AtLeast(1.7).judge(one / two));

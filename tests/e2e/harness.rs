@@ -52,6 +52,14 @@ impl Sandbox {
         command.args(arguments).current_dir(self.0.path());
         command
     }
+
+    /// A shell script, not yet started, in which `$0` is `hitstop`.
+    #[cfg(target_os = "linux")]
+    pub(crate) fn shell(&self, script: &str) -> Command {
+        let mut shell = Command::new("sh");
+        shell.args(["-c", script, env!("CARGO_BIN_EXE_hitstop")]).current_dir(self.0.path());
+        shell
+    }
 }
 
 /// What a command did.

@@ -42,7 +42,7 @@ modifiers = [{ attribute = "Armour", op = "add", magnitude = 5 }]
 "#;
 
 /// Each tick, an effect applies itself three times over until the tick's budget is spent.
-const FURNACE: &str = r#"
+pub(crate) const FURNACE: &str = r#"
 [game]
 players = ["furnace", "furnace"]
 
@@ -160,6 +160,18 @@ fn inspect_explains_an_attribute_and_a_refusal() {
 }
 
 #[test]
+fn inspect_gives_a_cues_magnitude() {
+    let sandbox = Sandbox::new();
+    let duel = DUEL.replacen(r#""Cooldown""#, r#""Cooldown", "GameplayCue.Hurt""#, 1);
+    let cues = r#"cues = [{ tag = "GameplayCue.Hurt", attribute = "Health" }]"#;
+    sandbox.write("duel.toml", duel.replace("[effect.hurt]", &format!("[effect.hurt]\n{cues}")));
+    sandbox.run(&["record", "-o", "a.hsr", "--content", "duel.toml", "--frames", "200"]).exits(0);
+    sandbox.run(&["inspect", "a.hsr", "--events"]).exits(0).prints(", magnitude -7");
+    let events = sandbox.run(&["inspect", "a.hsr", "--events", "--json"]).exits(0).json();
+    assert!(events.iter().all(|event| (event["kind"] == "cue") == (event["magnitude"] == "-7")));
+}
+
+#[test]
 fn the_specification_lists_each_records_fields_in_the_order_of_the_code() {
     let read = |path| std::fs::read_to_string(repository(path)).unwrap();
     let page = read("docs/formats.md");
@@ -192,10 +204,8 @@ fn the_specification_lists_each_records_fields_in_the_order_of_the_code() {
 /// Runs `verify` with 256 MiB of address space.
 #[cfg(target_os = "linux")]
 fn verify_capped(sandbox: &Sandbox, path: &str) -> crate::harness::Run {
-    let script = r#"ulimit -v 262144 && exec "$0" verify "$1" --jobs 2"#;
-    let mut shell = std::process::Command::new("sh");
-    shell.args(["-c", script, env!("CARGO_BIN_EXE_hitstop"), path]).current_dir(sandbox.path(""));
-    shell.output().unwrap().into()
+    let script = format!(r#"ulimit -v 262144 && exec "$0" verify {path} --jobs 2"#);
+    sandbox.shell(&script).output().unwrap().into()
 }
 
 #[cfg(target_os = "linux")]
@@ -249,6 +259,6 @@ fn trusted_content_may_take_any_memory() {
     let effects: String = (0..20_000).map(|n| format!("[effect.e{n}]\n")).collect();
     sandbox.write("large.toml", DUEL.to_owned() + &effects);
     sandbox.run(&["record", "-o", "a.hsr", "--content", "large.toml", "--frames", "1"]).exits(0);
-    sandbox.run(&["verify", "a.hsr"]).exits(1).prints("not trusted");
+    sandbox.run(&["verify", "a.hsr"]).exits(1).prints("not trusted").prints("`--trusted`");
     sandbox.run(&["verify", "a.hsr", "--trusted"]).exits(0);
 }
