@@ -77,6 +77,14 @@ fixes! {
     CompiledFormulaCost since 2,
 
     // Scripts, targets and pools.
+    /// What a search finds belongs to its branch and loop, and has `[game.capacity] targets` of room.
+    BranchTargets since 2,
+    /// Despawned actors leave all of `[game.capacity] actors` to the living.
+    RoomForTheLiving since 2,
+    /// A cost that takes from an attribute which the actor lacks cannot be paid.
+    CostOfMissingAttribute since 2,
+    /// `can_activate` does not depend on how much of the tick's budget is left.
+    UnmeteredCanActivate since 2,
 
     // Effects and abilities.
 

@@ -2,7 +2,9 @@
 
 use std::fmt;
 
-use crate::{AbilityId, ActorId, AttributeId, Context, CuePhase, EffectHandle, EffectId, Num, Tag};
+use crate::{
+    AbilityId, ActorId, AttributeId, Context, CuePhase, EffectHandle, EffectId, Limit, Num, Tag,
+};
 
 /// Something that happened in a [`World`](crate::World). Reading events never changes the state.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -173,6 +175,8 @@ pub enum Event {
         actor: Option<ActorId>,
         /// Why.
         fault: Fault,
+        /// What ran out, in a `capacity` or a `budget` fault.
+        limit: Option<Limit>,
     },
 }
 

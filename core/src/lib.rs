@@ -45,6 +45,7 @@ mod event;
 pub mod extend;
 mod formula;
 mod id;
+mod limit;
 mod names;
 mod num;
 mod revisions;
@@ -69,6 +70,7 @@ pub use id::{
     AbilityHandle, AbilityId, ActorId, AttributeId, CueHandle, EffectHandle, EffectId,
     RecordHandle, Tag, TemplateId,
 };
+pub use limit::Limit;
 pub use num::{Num, ParseNumError, Vec2};
 pub use rng::Rng;
 pub use rules::tables::MAX_STATE_BYTES;

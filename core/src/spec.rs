@@ -4,6 +4,7 @@ use bytemuck::{Pod, Zeroable};
 
 use crate::codec::sparse_fields;
 use crate::formula::MAX_CAPTURES;
+use crate::serial::InstanceSerial;
 use crate::values::ExtraTags;
 use crate::{ActorId, Context, EffectId, Num, Tag, Values};
 
@@ -122,6 +123,16 @@ impl Spec {
     }
 }
 
+/// Where to find the caller values that a spec has no room for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Spill {
+    None,
+    /// They belong to an application or an execution in progress.
+    Pending(u32),
+    /// They belong to this instance, if it has any.
+    Instance(InstanceSerial),
+}
+
 /// A spec as the engine passes it around, without copying or building its details.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct SpecRef<'a> {
@@ -131,13 +142,22 @@ pub(crate) struct SpecRef<'a> {
     pub(crate) duration: u32,
     pub(crate) level: Num,
     pub(crate) details: Option<&'a Details>,
+    pub(crate) spill: Spill,
 }
 
 impl<'a> SpecRef<'a> {
     pub(crate) fn of(spec: &'a Spec) -> Self {
         let Spec { effect, source, duration, level, .. } = *spec;
         let stacks = spec.stacks.clamp(1, i32::MAX as u32);
-        Self { effect, source, stacks, duration, level, details: spec.details.some() }
+        Self {
+            effect,
+            source,
+            stacks,
+            duration,
+            level,
+            details: spec.details.some(),
+            spill: Spill::None,
+        }
     }
 
     #[inline]

@@ -16,7 +16,7 @@ pub(crate) struct Values {
 
 impl Values {
     /// The most values.
-    pub(crate) const CAPACITY: usize = crate::rules::tables::MAX_CALLER_VALUES;
+    pub(crate) const CAPACITY: usize = crate::rules::tables::SPEC_VALUES;
 
     /// The value under exactly this tag.
     pub(crate) fn get(&self, tag: Tag) -> Option<Num> {

@@ -45,7 +45,7 @@ mod watch;
 
 pub use case::Case;
 pub use check::{Check, UnknownCheck};
-pub use content::{random_content, random_fighter_content};
+pub use content::{random_arena_content, random_content, random_fighter_content};
 pub use error::Error;
 pub use failure::{Failure, Saved};
 pub use fuzzer::Fuzzer;

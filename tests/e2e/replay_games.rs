@@ -175,14 +175,14 @@ fn inspect_gives_a_cues_magnitude() {
 fn the_specification_lists_each_records_fields_in_the_order_of_the_code() {
     let read = |path| std::fs::read_to_string(repository(path)).unwrap();
     let page = read("docs/formats.md");
-    let files = ["core/src/world/records.rs", "core/src/context.rs", "core/src/spec.rs"];
+    let files = ["core/src/world/state/records.rs", "core/src/context.rs", "core/src/spec.rs"];
     let code = files.map(read).concat() + &read("fighter/src/state.rs");
     for (row, name) in [
         ("head", "Head"),
         ("instance", "Instance"),
         ("grant", "Grant"),
         ("run", "Run"),
-        ("thread", "Thread"),
+        ("task", "Task"),
         ("cue", "ManualCue"),
         ("details", "Details"),
         ("context", "Context"),

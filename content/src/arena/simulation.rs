@@ -79,7 +79,12 @@ impl<G: ArenaGame> Simulation for Arena<G> {
 
     fn restore(&mut self, snapshot: &ArenaSnapshot) {
         self.world.restore(&snapshot.world);
-        self.seats.clone_from(&snapshot.seats);
+        // A default snapshot has no seats, and stands for a match in which all are empty.
+        if snapshot.seats.is_empty() {
+            self.seats.iter_mut().for_each(|seat| (seat.actor, seat.held) = Default::default());
+        } else {
+            self.seats.clone_from(&snapshot.seats);
+        }
         self.round_start_tick = snapshot.round_start_tick;
     }
 

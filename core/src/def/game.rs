@@ -73,6 +73,15 @@ definition! {
         val tasks: u32 = 64u32,
         /// Manual lasting cues on each actor.
         val cues: u32 = 16u32,
+        /// Targets that each actor's scripts have found and still hold. Behaviour 1 has 16 for each
+        /// running ability.
+        val targets: u32 = 256u32,
+        /// Caller values that a script or an ability's row gives one effect.
+        val caller_values: u32 = 32u32,
+        /// Variables of one ability.
+        val variables: u32 = 64u32,
+        /// Items in one list of a definition, such as a script's steps.
+        val list: u32 = 256u32,
         /// Declared tags.
         val tags: u32 = 4096u32,
         /// Applications and script steps in a tick, before the 100 that each actor adds.

@@ -87,6 +87,7 @@ pub(crate) struct TableNotes {
 pub(crate) struct Names {
     pub(crate) behaviour: Behaviour,
     pub(crate) tick_rate: u32,
+    pub(crate) capacity: crate::def::Capacity,
     pub(crate) tags: Tags,
     pub(crate) attributes: NameList,
     pub(crate) templates: NameList,

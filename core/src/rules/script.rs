@@ -18,7 +18,7 @@ pub(crate) enum Instruction {
     Wait(Wait),
     Jump(Address),
     /// Jumps if the test's truth is `on`.
-    Branch {
+    JumpIf {
         test: Compiled,
         on: bool,
         to: Address,
@@ -37,7 +37,7 @@ pub(crate) enum Instruction {
         counter: u8,
         exit: Address,
     },
-    /// Starts a thread at each branch, and goes on at `next` once all, or in a race one, has joined.
+    /// Starts a task at each branch, and goes on at `next` once all, or in a race one, has joined.
     Fork {
         branches: Vec<Address>,
         race: bool,
@@ -78,6 +78,8 @@ pub(crate) struct Timeline {
     pub(crate) interrupted_by: Option<TagQuery>,
     /// Where an interruption goes on.
     pub(crate) interrupted: Address,
+    /// How many counters the loops around it use. An interruption leaves any others.
+    pub(crate) counters: u8,
 }
 
 /// A step that takes no time.
@@ -161,7 +163,8 @@ pub(crate) enum Wait {
     Confirm {
         cancelled: Address,
     },
-    Task {
+    /// For the game's code, which says each time what it waits for.
+    Game {
         task: u16,
         arguments: Vec<Compiled>,
     },

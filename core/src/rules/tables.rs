@@ -11,8 +11,8 @@ use crate::{AbilityId, AttributeId, Digest, EffectId, Num, Tag, TagQuery, Templa
 pub const MAX_STATE_BYTES: usize = 64 << 20;
 /// The most players in a match.
 pub(crate) const MAX_PLAYERS: u8 = 32;
-/// The most caller values of one spec.
-pub(crate) const MAX_CALLER_VALUES: usize = 7;
+/// The most caller values in a spec itself, or notes in a context.
+pub(crate) const SPEC_VALUES: usize = 7;
 /// The most tags of each kind that a spec adds to its effect's own.
 pub(crate) const MAX_EXTRA_TAGS: usize = 7;
 /// The most cues of one effect.
@@ -25,8 +25,6 @@ pub(crate) const MAX_SCOPED: usize = 8;
 pub(crate) const MAX_DRAINS: usize = 16;
 /// The most attributes that one cost touches, drains included.
 pub(crate) const MAX_COST_ATTRIBUTES: usize = 32;
-/// The most variables of one ability.
-pub(crate) const MAX_VARIABLES: usize = 15;
 
 #[derive(Debug, Default)]
 pub(crate) struct Tables {
@@ -44,6 +42,25 @@ pub(crate) struct Tables {
     pub(crate) extensions: Extensions,
     pub(crate) uses: Uses,
     pub(crate) warnings: Vec<Problem>,
+}
+
+impl Tables {
+    /// The caller values in an ability's row that an effect may read.
+    #[inline]
+    pub(crate) fn row_for(
+        &self,
+        ability: AbilityId,
+        effect: EffectId,
+    ) -> impl Iterator<Item = (Tag, Num)> {
+        let effect = self.effects.get(effect.index());
+        let row = self.abilities[ability.index()].row.iter().copied();
+        row.filter(move |&(tag, _)| effect.is_some_and(|effect| effect.may_read(tag)))
+    }
+
+    /// The most caller values that one application has beyond those that a spec holds.
+    pub(crate) fn spilled_values(&self) -> usize {
+        self.abilities.iter().map(|ability| ability.spilled_values).max().unwrap_or(0)
+    }
 }
 
 /// The features that the content uses anywhere, so that the engine can skip the others.
@@ -374,7 +391,9 @@ pub(crate) struct Ability {
     pub(crate) per_execution: bool,
     pub(crate) retrigger: bool,
     pub(crate) variable_names: Vec<String>,
-    pub(crate) variables: [Num; MAX_VARIABLES],
+    pub(crate) variables: Vec<Num>,
+    /// The most caller values that it gives one effect beyond those that a spec holds.
+    pub(crate) spilled_values: usize,
     /// The script, then the `on_end` steps.
     pub(crate) code: Vec<Instruction>,
     pub(crate) on_end: Option<u32>,

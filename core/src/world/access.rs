@@ -18,6 +18,7 @@ use super::state::actor::{Actor, PoolSizes};
 use super::state::actors::{Actors, Slot};
 use super::state::meter::Meter;
 use super::state::output::Output;
+use super::state::spill::Spills;
 use super::updater::reactions::Reactions;
 use super::updater::recompute::StaleValues;
 use crate::rules::Tables;
@@ -53,11 +54,20 @@ impl World {
     /// Runs `body` with the rules borrowed apart from the world.
     #[inline]
     pub(super) fn with_engine<T>(&mut self, body: impl FnOnce(&mut Engine<'_>) -> T) -> T {
+        let outermost = !self.is_in_call();
         let shared = self.spare_rules.take().unwrap_or_else(|| Arc::clone(&self.rules));
         let rules = &*shared.0;
         let result = body(&mut Engine { rules, updater: Updater { rules, world: self } });
-        self.spare_rules = Some(shared);
+        if outermost {
+            self.spare_rules = Some(shared);
+        }
         result
+    }
+
+    /// Whether an engine is at work further up the stack, and so holds slots.
+    #[inline]
+    pub(super) fn is_in_call(&self) -> bool {
+        self.spare_rules.is_none()
     }
 
     /// Runs `body` on a living actor, and then whatever reacts to it.
@@ -107,6 +117,11 @@ impl<'w> Evaluator<'w> {
     #[inline(always)]
     pub(crate) fn meter(self) -> &'w Meter {
         &self.world.meter
+    }
+
+    #[inline(always)]
+    pub(crate) fn spills(self) -> &'w Spills {
+        &self.world.spills
     }
 }
 
@@ -191,6 +206,17 @@ impl Updater<'_> {
     #[inline(always)]
     pub(crate) fn stale(&mut self) -> &mut StaleValues {
         &mut self.world.stale
+    }
+
+    #[inline(always)]
+    pub(crate) fn spills(&mut self) -> &mut Spills {
+        &mut self.world.spills
+    }
+
+    /// The spilled values together with an actor to change, to move some between them.
+    #[inline(always)]
+    pub(crate) fn spills_and_actor(&mut self, slot: Slot) -> (&mut Spills, &mut Actor) {
+        (&mut self.world.spills, self.world.actors.edit(slot))
     }
 }
 

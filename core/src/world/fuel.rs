@@ -82,6 +82,10 @@ charges! {
     STACK_END = 1,
     /// Each four such ends that the actor then has.
     STACK_END_SHIFT = 1,
+    /// Each caller value that does not fit in its spec.
+    SPILLED_VALUE = 128,
+    /// Each such value that an actor keeps, when an instance takes new ones.
+    SPILLED_SHIFT = 4,
 
     // Abilities.
     /// Each grant that is looked at, to start or revoke some.
@@ -102,6 +106,8 @@ charges! {
     JOINT = 16,
     /// Each actor that a search for targets may look at.
     TARGET_CANDIDATE = 4,
+    /// Each target that an actor holds, when a search or a loop's round changes its lists.
+    TARGET_SHIFT = 1,
     /// Each task that may be watching an actor that has changed.
     WATCHER = 4,
     /// Each instance of that actor, for each such task.

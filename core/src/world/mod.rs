@@ -29,8 +29,9 @@ pub use self::evaluator::calculation::Calculation;
 pub use self::persist::snapshot::Snapshot;
 pub(crate) use self::state::actor::reserved_bytes;
 use self::state::actors::Actors;
-use self::state::meter::Meter;
+use self::state::meter::{MAX_DEPTH, Meter};
 use self::state::output::Output;
+use self::state::spill::Spills;
 use self::updater::reactions::Reactions;
 use self::updater::recompute::StaleValues;
 use crate::rules::Tables;
@@ -65,6 +66,7 @@ pub struct World {
     // What lasts for one call.
     stale: StaleValues,
     reactions: Reactions,
+    spills: Spills,
     scratch: Scratch,
 }
 
@@ -82,7 +84,8 @@ impl World {
             meter: Meter::new(&rules.0, 0),
             stale: StaleValues::new(actors.sizes().values),
             reactions: Reactions::new(),
-            scratch: Scratch::new(),
+            spills: Spills::with_capacity(2 * usize::from(MAX_DEPTH) * rules.0.spilled_values()),
+            scratch: Scratch::new(actors.sizes()),
             actors,
         }
     }
@@ -124,6 +127,7 @@ impl World {
             "an extension may not advance, restore or decode the world"
         );
         self.output.clear();
+        self.spills.clear();
         self.meter = Meter::new(self.tables(), self.actors.living());
     }
 

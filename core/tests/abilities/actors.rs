@@ -1,4 +1,4 @@
-//! What a game does to actors directly, and what is left of one that vanishes.
+//! What a game does to actors directly, and what is left of one that despawns.
 
 use hitstop_core::{Activation, Fault, GrantOptions, Num, Refusal, World};
 
@@ -116,7 +116,7 @@ fn a_refusal_changes_no_byte_even_where_it_drew() {
 }
 
 #[test]
-fn a_vanished_source_leaves_its_last_value() {
+fn a_despawned_source_leaves_its_last_value() {
     let mut world = world(CONTENT);
     let [witch, hero] = world.spawn_all("hero");
     world.hold("might", witch, witch);
@@ -129,7 +129,7 @@ fn a_vanished_source_leaves_its_last_value() {
 }
 
 #[test]
-fn a_source_that_is_in_use_outlasts_a_crowd_of_vanished_actors() {
+fn a_source_that_is_in_use_outlasts_a_crowd_of_despawned_actors() {
     let mut world = world(CONTENT);
     let [witch, hero] = world.spawn_all("hero");
     world.hold("aura", witch, hero);
@@ -158,7 +158,7 @@ fn values_stay_sound_when_sources_in_use_must_be_forgotten() {
 }
 
 #[test]
-fn a_vanished_actor_ends_its_abilities_and_takes_part_in_nothing_more() {
+fn a_despawned_actor_ends_its_abilities_and_takes_part_in_nothing_more() {
     let mut world = world(CONTENT);
     let [victim, hero] = world.spawn_all("hero");
     world.hold("might", hero, victim);

@@ -7,6 +7,8 @@
 )]
 
 mod actors;
+mod asking;
+mod capacity;
 mod cues;
 mod driver;
 mod events;

@@ -2,7 +2,7 @@
 
 use hitstop_core::def::Ability;
 use hitstop_core::extend::{Progress, StepCall, Targeting};
-use hitstop_core::{Activation, Fault, GameplayEvent, Num, RulesBuilder, World};
+use hitstop_core::{Activation, GameplayEvent, Num, RulesBuilder, World};
 
 use crate::play::{Play, world_with};
 
@@ -194,16 +194,6 @@ fn cancelled_targeting_cancels_the_ability() {
     world.confirm_targets(hero);
     assert_eq!(world.log().last().unwrap(), "hero 1's act is cancelled");
     assert_eq!(world.get(foe, "Mana"), Num::from(10));
-}
-
-#[test]
-fn targets_past_sixteen_are_left_out_with_a_fault() {
-    let mut world = acting(AIMED, near);
-    let crowd: [_; 18] = world.spawn_all("hero");
-    world.start("act", crowd[0], crowd[0]).unwrap();
-    world.confirm_targets(crowd[0]);
-    assert_eq!(crowd.iter().filter(|&&actor| world.get(actor, "Mana") == Num::from(4)).count(), 16);
-    assert_eq!(world.faults(), [Fault::Capacity]);
 }
 
 #[test]

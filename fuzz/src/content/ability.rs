@@ -2,7 +2,9 @@
 
 use super::formula::{Place, Scope};
 use super::pen::{Pen, Table, list, quote};
-use super::{ABILITY_TAGS, ATTRIBUTES, COOLDOWNS, CUES, DATA, EFFECT_TAGS, EVENTS, ROWS, STATES};
+use super::{
+    ABILITY_TAGS, ATTRIBUTES, BALLAST, COOLDOWNS, CUES, DATA, EFFECT_TAGS, EVENTS, ROWS, STATES,
+};
 
 const WHOM: &[&str] = &["self", "self", "target", "target", "instigator"];
 const VARIABLES: [&str; 2] = ["x", "y"];
@@ -45,7 +47,11 @@ impl Writer<'_> {
         ability
             .maybe(pen, if instancing == "per_execution" { 0 } else { 40 }, "retrigger", |_| true);
         if instancing != "stateless" {
-            ability.set("variables", format!("{{ x = 0, y = {} }}", pen.decimal()));
+            let mut variables = Table::with("x", 0);
+            variables.set("y", pen.decimal());
+            let unread = if pen.modern { pen.one_of(&[0, 1, 18]) } else { 0 };
+            (0..unread).for_each(|index| variables.set(&format!("v{index}"), index));
+            ability.set("variables", variables);
             self.scope.locals.extend(VARIABLES);
         }
     }
@@ -132,7 +138,13 @@ impl Writer<'_> {
             step.maybe(pen, if option == "to" { 60 } else { 25 }, option, |pen| match option {
                 "to" => pen.word(WHOM),
                 "magnitude" => scope.amount(pen),
-                "set" => Table::with(pen.one_of(DATA), scope.amount(pen)).to_string(),
+                "set" => {
+                    let mut set = Table::with(pen.one_of(DATA), scope.amount(pen));
+                    if pen.modern && pen.percent(60) {
+                        BALLAST.iter().for_each(|tag| set.set(tag, 1));
+                    }
+                    set.to_string()
+                }
                 _ => scope.count(pen),
             });
         }
@@ -226,7 +238,15 @@ impl Writer<'_> {
         step.maybe(self.pen, 40, "among", Pen::requirement);
         self.keep_result(&mut step);
         let confirms = step.maybe(self.pen, 25, "confirm", |_| true);
-        step.set("then", list([Table::with("for_each_target", self.steps(depth))]));
+        let mut then = vec![Table::with("for_each_target", self.steps(depth))];
+        if self.pen.modern {
+            // Steps before and after the loop have other targets, and a second loop has the same list.
+            then.insert(self.pen.between(0, 1) as usize, self.step(depth));
+            if depth > 0 && self.pen.percent(30) {
+                then.push(Table::with("for_each_target", list([self.targets(0)])));
+            }
+        }
+        step.set("then", list(then));
         if !confirms {
             return step;
         }

@@ -8,7 +8,7 @@ mod pen;
 
 use std::fmt::Write;
 
-use hitstop_core::Content;
+use hitstop_core::{Behaviour, Content};
 
 pub use fighter::random_fighter_content;
 use pen::{Pen, Table, list, quote};
@@ -25,6 +25,8 @@ const ABILITY_TAGS: &[&str] = &["Ability.Melee", "Ability.Spell", "Ability.Spell
 const EVENTS: &[&str] = &["Event.Hit", "Event.Hit.Crit", "Event.Low"];
 const COOLDOWNS: &[&str] = &["Cooldown.A", "Cooldown.B", "Cooldown.C"];
 const DATA: &[&str] = &["Data.Power", "Data.Time"];
+/// More caller values than a spec holds, which sort before those that are read.
+const BALLAST: &[&str] = &["Data.A", "Data.B", "Data.C", "Data.D", "Data.E", "Data.F", "Data.G"];
 const CUES: &[&str] =
     &["GameplayCue.Hit", "GameplayCue.Hit.Crit", "GameplayCue.Aura", "GameplayCue.End"];
 const CURVES: &[&str] = &["Ramp", "Stairs", "Sheet"];
@@ -38,7 +40,13 @@ const TEMPLATES: &[&str] = &["hero", "brute"];
 /// makes no sense as a game, may load with warnings, and may cause faults. A seed may give other
 /// content in a later version.
 pub fn random_content(seed: u64) -> Content {
-    let pen = &mut Pen::new(seed);
+    random_arena_content(seed, Behaviour::LATEST)
+}
+
+/// As [`random_content`], with only the keys and sizes that were there when `behaviour` was the
+/// latest version. The content does not name that version.
+pub fn random_arena_content(seed: u64, behaviour: Behaviour) -> Content {
+    let pen = &mut Pen::new(seed, behaviour);
     let mut text = format!("tags = {}\n", tags(pen));
     let mut section = |name: &str, table: Table| {
         let _ = write!(text, "\n[{name}]\n{}", table.lines());
@@ -67,7 +75,8 @@ pub fn random_content(seed: u64) -> Content {
 }
 
 fn tags(pen: &mut Pen) -> String {
-    let used = [STATES, EFFECT_TAGS, ABILITY_TAGS, EVENTS, COOLDOWNS, DATA, CUES].concat();
+    let ballast = if pen.modern { BALLAST } else { &[] };
+    let used = [STATES, EFFECT_TAGS, ABILITY_TAGS, EVENTS, COOLDOWNS, DATA, CUES, ballast].concat();
     // These sort first, and push the others' ids past a word or a byte.
     let filler = (0..pen.one_of(&[0, 0, 50, 260])).map(|index| format!("A.T{index}"));
     list(used.into_iter().map(quote).chain(filler.map(quote)))
@@ -89,6 +98,12 @@ fn game(pen: &mut Pen) -> Table {
     capacity.maybe(pen, 25, "tasks", |pen| pen.one_of(&[8, 16]));
     capacity.maybe(pen, 25, "cues", |_| 2);
     capacity.maybe(pen, 25, "tags", |_| 512);
+    if pen.modern {
+        capacity.maybe(pen, 40, "targets", |pen| pen.one_of(&[1, 4, 8]));
+        capacity.maybe(pen, 25, "caller_values", |_| 10);
+        capacity.maybe(pen, 25, "variables", |_| 20);
+        capacity.maybe(pen, 25, "list", |_| 300);
+    }
     game.set("capacity", capacity);
     game
 }

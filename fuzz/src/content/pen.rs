@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Display};
 
-use hitstop_core::Rng;
+use hitstop_core::{Behaviour, Rng};
 
 use super::STATES;
 use crate::draw::one_of;
@@ -14,18 +14,21 @@ pub(super) struct Pen {
     pub abilities: u32,
     /// Whether to risk loops, divisions by zero and values at the ends of the range.
     pub wild: bool,
+    /// Whether it may write what the first release cannot read. Without that, it draws as that did.
+    pub modern: bool,
     /// Scales the chance of every optional key, in percent, so that some sets are plain and some
     /// are tangled.
     density: u32,
 }
 
 impl Pen {
-    pub(super) fn new(seed: u64) -> Self {
+    pub(super) fn new(seed: u64, behaviour: Behaviour) -> Self {
         let mut rng = Rng::stream(seed, 0);
         Self {
             effects: 6 + rng.below(14),
             abilities: 4 + rng.below(8),
             wild: rng.chance(1, 3),
+            modern: behaviour > Behaviour::FIRST,
             density: one_of(&mut rng, &[60, 100, 100, 150]),
             rng,
         }

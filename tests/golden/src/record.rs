@@ -8,8 +8,8 @@ use std::path::Path;
 use hitstop::content::arena::Arena;
 use hitstop::fighter::Fighter;
 use hitstop::fighter::input::{self, DOWN, LEFT, RIGHT, UP};
-use hitstop::fuzz::random_content;
-use hitstop::{Content, Setup, Simulation};
+use hitstop::fuzz::random_arena_content;
+use hitstop::{Behaviour, Content, Setup, Simulation};
 
 use crate::dungeon::Dungeon;
 use crate::play::{Plan, play};
@@ -112,11 +112,16 @@ impl Goldens<'_> {
 
     fn generated(&self) -> Result<()> {
         for seed in GENERATED_SEEDS {
-            let plan = Plan::new(random_content(seed), Setup::new(seed), 900);
+            let plan =
+                Plan::new(random_arena_content(seed, Behaviour::FIRST), Setup::new(seed), 900);
             self.keep::<Arena>(&format!("generated-{seed}"), &plan)?;
         }
         for seed in STARVED_SEEDS {
-            let plan = Plan::new(starved(&random_content(seed)), Setup::new(seed), 240);
+            let plan = Plan::new(
+                starved(&random_arena_content(seed, Behaviour::FIRST)),
+                Setup::new(seed),
+                240,
+            );
             self.keep::<Arena>(&format!("starved-{seed}"), &plan.busy())?;
         }
         Ok(())

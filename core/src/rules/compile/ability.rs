@@ -4,9 +4,7 @@ use super::Compiler;
 use super::script::Assembler;
 use crate::def::{self, Commit, Formula, Instancing, Text};
 use crate::formula::{Compiled, Need, Place};
-use crate::rules::tables::{
-    Ability, Effect, MAX_CALLER_VALUES, MAX_EXTRA_TAGS, MAX_VARIABLES, TagTrigger,
-};
+use crate::rules::tables::{Ability, Effect, MAX_EXTRA_TAGS, SPEC_VALUES, TagTrigger};
 use crate::{EffectId, Num, Tag};
 
 impl Compiler<'_> {
@@ -21,9 +19,13 @@ impl Compiler<'_> {
             &[("retrigger", per_execution && from.retrigger)],
             "does not go with `per_execution`, where runs overlap",
         );
-        let mut variables = [Num::ZERO; MAX_VARIABLES];
-        self.entries("variables", &from.variables, MAX_VARIABLES, |c, name, value| {
-            variables[usize::from(c.declare_local(name, MAX_VARIABLES))] = value.settle();
+        let most = self.names.capacity.variables;
+        self.at("variables", |c| c.fits("variables", from.variables.len(), "variables", most));
+        let variables = self.entries("variables", &from.variables, usize::MAX, |c, name, value| {
+            if c.locals.len() < most as usize {
+                c.declare_local(name, most as usize);
+            }
+            value.settle()
         });
         let mut ability = Ability {
             asset_tags: self.tags("asset_tags", &from.asset_tags),
@@ -35,7 +37,7 @@ impl Compiler<'_> {
             cancels: self.families("cancels", &from.cancels),
             blocks: self.families("blocks", &from.blocks),
             manual_commit: from.commit == Commit::Manual,
-            set: self.caller_values(&from.set),
+            set: self.own_caller_values(&from.set),
             row: self.optional("row", &from.row, |c, name| c.row_values(name)).unwrap_or_default(),
             input: self.input(from.input),
             start_on_grant: from.start_on_grant,
@@ -47,22 +49,30 @@ impl Compiler<'_> {
         };
         self.triggers(&from.triggers, &mut ability);
         self.cost_and_cooldown(from, effects, &mut ability);
-        (ability.code, ability.on_end) = Assembler::assemble(self, from, &ability, effects);
+        Assembler::assemble(self, from, &mut ability, effects);
         ability
+    }
+
+    /// A run keeps these in itself, so there is room for as many as in a spec.
+    fn own_caller_values(&mut self, set: &BTreeMap<String, Formula>) -> Vec<(Tag, Compiled)> {
+        let what = "values in an ability's own `set` (a `row`, or a step's `set`, can have more)";
+        self.at("set", |c| c.report.limit(what, set.len(), SPEC_VALUES));
+        self.caller_values(set)
     }
 
     pub(super) fn caller_values(
         &mut self,
         set: &BTreeMap<String, Formula>,
     ) -> Vec<(Tag, Compiled)> {
-        self.entries("set", set, MAX_CALLER_VALUES, |c, name, value| {
+        self.entries("set", set, usize::MAX, |c, name, value| {
             (c.tag_key(name), c.formula(value, Place::Ability))
         })
     }
 
     fn row_values(&mut self, name: &str) -> Vec<(Tag, Num)> {
         let Some(row) = self.known(self.names.rows.find(name)) else { return Vec::new() };
-        if !self.report.limit("columns in an ability's row", row.cells.len(), super::MAX_LIST) {
+        let most = self.names.capacity.list;
+        if !self.fits("columns in an ability's row", row.cells.len(), "list", most) {
             return Vec::new();
         }
         let tags = &self.names.tags;
@@ -111,7 +121,8 @@ impl Compiler<'_> {
             if !effects[id.index()].is_instant() {
                 c.report.error(format!("a cost must be instant, but `{name}` has a duration, so it would be given back"));
             }
-            c.check_callers(id, effects, &into.row, &into.set);
+            let spilled = c.check_callers(id, effects, &into.row, &into.set);
+into.spilled_values = into.spilled_values.max(spilled);
             Some(id)
         }).flatten();
 
@@ -129,30 +140,37 @@ impl Compiler<'_> {
                      give it `granted_tags`, or the ability `cooldown_tags`"
                     ));
                 }
-                c.check_callers(id, effects, &into.row, &into.set);
+                let spilled = c.check_callers(id, effects, &into.row, &into.set);
+                into.spilled_values = into.spilled_values.max(spilled);
                 Some(id)
             })
             .flatten();
     }
 
-    /// Checks that an effect gets the caller values that it reads, and has room for them.
+    /// Checks that an effect gets the caller values that it reads, and has room for them. Gives
+    /// how many do not fit in its spec.
     pub(super) fn check_callers(
         &mut self,
         id: EffectId,
         effects: &[Effect],
         row: &[(Tag, Num)],
         set: &[(Tag, Compiled)],
-    ) {
+    ) -> usize {
         let effect = &effects[id.index()];
         let from_row = row.iter().map(|&(tag, _)| tag).filter(|&tag| effect.may_read(tag));
         let given: std::collections::BTreeSet<_> =
             from_row.chain(set.iter().map(|&(tag, _)| tag)).collect();
-        self.report.limit("caller values for one effect", given.len(), MAX_CALLER_VALUES);
+        self.fits(
+            "caller values for one effect",
+            given.len(),
+            "caller_values",
+            self.names.capacity.caller_values,
+        );
         let unset = effect
             .callers
             .iter()
             .filter(|used| used.need != Need::Optional && !given.contains(&used.tag));
-        for used in unset.take(MAX_CALLER_VALUES) {
+        for used in unset.take(SPEC_VALUES) {
             let (name, tag) = (self.names.effects.name(id.index()), self.names.tags.name(used.tag));
             let remedy = format!(
                 "the caller value `{tag}`, which nothing sets here; add it to `set`, or give it a default"
@@ -162,5 +180,6 @@ impl Compiler<'_> {
                 _ => self.report.warn(format!("`{name}` may read {remedy}")),
             }
         }
+        given.len().saturating_sub(SPEC_VALUES)
     }
 }

@@ -5,11 +5,14 @@ use std::collections::BTreeMap;
 use crate::def::{Capacity, Definitions};
 use crate::names::{Row, Rows, TableNotes};
 use crate::rules::{NameList, Names, Report, Segment};
-use crate::{Behaviour, Tags};
+use crate::{Behaviour, Fix, Tags};
 
 const MAX_DEFINITIONS: usize = 65_000;
 const MAX_ATTRIBUTES: usize = 2048;
 const MAX_TEMPLATES: usize = 2048;
+const MAX_CALLER_VALUES: usize = 256;
+const MAX_VARIABLES: usize = 255;
+const MAX_LIST: usize = 4096;
 const MAX_NAME_BYTES: usize = 256;
 
 /// `None` if there is too much to go on with.
@@ -37,7 +40,7 @@ pub(super) fn names(
     if report.has_errors() {
         return None;
     }
-    capacities(&from.game.capacity, report);
+
     if !(1..=1000).contains(&from.game.tick_rate) {
         at(report, ["game", "tick_rate"]).error("the tick rate must be from 1 to 1000");
     }
@@ -54,6 +57,7 @@ pub(super) fn names(
     let names = Names {
         behaviour,
         tick_rate: from.game.tick_rate.clamp(1, 1000),
+        capacity: capacities(&from.game.capacity, behaviour, report),
         tags: tags(from, report)?,
         attributes: attribute_names(from, report),
         templates: distinct(at(report, ["actor"]), from.actor.keys()),
@@ -101,7 +105,12 @@ pub(super) fn at<'r, 'k>(
     report
 }
 
-fn capacities(capacity: &Capacity, report: &mut Report) {
+/// Refuses the capacities that are too large, and gives those that the compiler goes by within bounds.
+fn capacities(capacity: &Capacity, behaviour: Behaviour, report: &mut Report) -> Capacity {
+    if !behaviour.has(Fix::BranchTargets) && capacity.targets != Capacity::default().targets {
+        at(report, ["game", "capacity", "targets"])
+            .error("`targets` needs behaviour 2; under behaviour 1 a search keeps 16");
+    }
     let limits = [
         ("actors", capacity.actors, 1_000_000),
         ("instances", capacity.instances, 1024),
@@ -110,6 +119,10 @@ fn capacities(capacity: &Capacity, report: &mut Report) {
         ("running", capacity.running, 1024),
         ("tasks", capacity.tasks, 1024),
         ("cues", capacity.cues, 1024),
+        ("targets", capacity.targets, 65_536),
+        ("caller_values", capacity.caller_values, MAX_CALLER_VALUES),
+        ("variables", capacity.variables, MAX_VARIABLES),
+        ("list", capacity.list, MAX_LIST),
         ("tags", capacity.tags, Tags::MAX_COUNT),
         ("budget", capacity.budget, 1_000_000),
     ];
@@ -119,6 +132,12 @@ fn capacities(capacity: &Capacity, report: &mut Report) {
             size as usize,
             most,
         );
+    }
+    Capacity {
+        caller_values: capacity.caller_values.min(MAX_CALLER_VALUES as u32),
+        variables: capacity.variables.min(MAX_VARIABLES as u32),
+        list: capacity.list.min(MAX_LIST as u32),
+        ..capacity.clone()
     }
 }
 

@@ -24,7 +24,7 @@ impl Compiler<'_> {
             freezes: from.freezes,
             asset_tags: self.tags("asset_tags", &from.asset_tags),
             granted_tags: self.tags("granted_tags", &from.granted_tags),
-            granted_abilities: self.each("granted_abilities", &from.granted_abilities, Self::grant),
+            granted_abilities: self.effect_grants(&from.granted_abilities),
             blocks: self.families("blocks", &from.blocks),
             cancels: self.families("cancels", &from.cancels),
             executions: self.each("executions", &from.executions, Self::execution),

@@ -2,6 +2,7 @@
 
 mod ability;
 mod attribute;
+mod costs;
 mod declare;
 mod dependency;
 mod effect;
@@ -26,8 +27,6 @@ use crate::{AttributeId, Behaviour, EffectId, Fix, Num, Tag, TagQuery};
 
 /// How deep queries and scripts can nest.
 const MAX_NESTING: usize = 64;
-/// The most items in any one list of a definition.
-const MAX_LIST: usize = 256;
 
 /// What the compiler needs from the layers above it.
 pub(crate) struct Host<B: FnOnce(&Names, &mut Report) -> Extensions> {
@@ -66,6 +65,10 @@ pub(crate) fn tables(
         if !report.has_error_under("game") {
             traps::state_size((host.state_bytes)(&tables), &mut report);
         }
+    }
+    // A stand-in for a misspelt name would seem to be a missing attribute.
+    if !report.has_errors() {
+        costs::check(&tables, &mut report);
     }
     tables.warnings = report.finish()?;
     Ok((tables, resolved))
@@ -165,6 +168,16 @@ impl<'a> Compiler<'a> {
         result
     }
 
+    /// Refuses a count above the capacity under `key`, and says whether it is within it.
+    fn fits(&mut self, what: &str, count: usize, key: &str, most: u32) -> bool {
+        count <= most as usize
+            || self.report.limit(
+                &format!("{what} (see `[game.capacity] {key}`)"),
+                count,
+                most as usize,
+            )
+    }
+
     /// Compiles each item of the list under `key`.
     fn each<D, T>(
         &mut self,
@@ -172,11 +185,12 @@ impl<'a> Compiler<'a> {
         items: &[D],
         mut compile: impl FnMut(&mut Self, &D) -> T,
     ) -> Vec<T> {
+        let most = self.names.capacity.list as usize;
         self.at(key, |c| {
-            c.report.limit("items in one list", items.len(), MAX_LIST);
+            c.fits("items in one list", items.len(), "list", c.names.capacity.list);
             let one =
                 |(index, item)| (!c.report.is_full()).then(|| c.at(index, |c| compile(c, item)));
-            items.iter().take(MAX_LIST).enumerate().map_while(one).collect()
+            items.iter().take(most).enumerate().map_while(one).collect()
         })
     }
 

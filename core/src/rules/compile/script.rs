@@ -1,7 +1,6 @@
 //! Nested steps to flat code.
 
 use super::{Compiler, attribute};
-use crate::Num;
 use crate::def::{self, Formula, Step, Whom};
 use crate::formula::{Compiled, Expr, MAX_ARGUMENTS, Place};
 use crate::rules::Unknown;
@@ -9,7 +8,8 @@ use crate::rules::extensions::Parameter;
 use crate::rules::script::{
     Action, Address, Instruction, MAX_COUNTERS, Removal, Resolver, Wait, Watched,
 };
-use crate::rules::tables::{Ability, Effect, MAX_VARIABLES};
+use crate::rules::tables::{Ability, Effect};
+use crate::{Fix, Num};
 
 const MAX_SCRIPT_NESTING: usize = 16;
 
@@ -18,27 +18,33 @@ pub(super) struct Assembler<'a> {
     effects: &'a [Effect],
     pub(super) code: Vec<Instruction>,
     depth: usize,
-    /// How many of the thread's counters the enclosing loops use.
-    counters: u8,
+    /// How many of the task's counters the enclosing loops use.
+    pub(super) counters: u8,
+    /// Whether a search may have left a list that a loop here would see.
+    searched: bool,
+    spilled_values: usize,
     /// Where we are, if that is a place that cannot wait.
     pub(super) instant: Option<&'static str>,
     commits: bool,
 }
 
-impl<'a> Assembler<'a> {
-    /// The code, and where its `on_end` steps start.
+impl Assembler<'_> {
+    /// Gives an ability its code, and where its `on_end` steps start.
     pub(super) fn assemble(
         c: &mut Compiler<'_>,
         from: &def::Ability,
-        ability: &'a Ability,
-        effects: &'a [Effect],
-    ) -> (Vec<Instruction>, Option<Address>) {
-        let mut this = Self {
+        into: &mut Ability,
+        effects: &[Effect],
+    ) {
+        let ability = &*into;
+        let mut this = Assembler {
             ability,
             effects,
             code: Vec::new(),
             depth: 0,
             counters: 0,
+            searched: false,
+            spilled_values: ability.spilled_values,
             instant: None,
             commits: false,
         };
@@ -56,7 +62,7 @@ impl<'a> Assembler<'a> {
             this.emit(Instruction::End { cancelled: false });
             start
         });
-        (this.code, on_end)
+        (into.code, into.on_end, into.spilled_values) = (this.code, on_end, this.spilled_values);
     }
 
     pub(super) fn steps(
@@ -97,8 +103,10 @@ impl<'a> Assembler<'a> {
         Some(if let Some(name) = &step.apply {
             let set = c.caller_values(&step.set);
             let effect = c.at("apply", |c| {
-                c.known(c.names.effect(name))
-                    .inspect(|&id| c.check_callers(id, self.effects, &self.ability.row, &set))
+                c.known(c.names.effect(name)).inspect(|&id| {
+                    let spilled = c.check_callers(id, self.effects, &self.ability.row, &set);
+                    self.spilled_values = self.spilled_values.max(spilled);
+                })
             });
             let (level, stacks) =
                 (level(c), unless(c, Expr::Number(Num::ONE), "stacks", &step.stacks));
@@ -121,7 +129,7 @@ impl<'a> Assembler<'a> {
             let ability = c.at("activate", |c| c.resolve(c.names.ability(name)));
             Action::Activate { ability, to, level: level(c) }
         } else if !step.assign.is_empty() {
-            Action::Assign(c.entries("assign", &step.assign, MAX_VARIABLES, |c, name, value| {
+            Action::Assign(c.entries("assign", &step.assign, usize::MAX, |c, name, value| {
                 (c.resolve_key(variable(c, name)), c.formula(value, Place::Ability))
             }))
         } else if step.commit {
@@ -163,7 +171,7 @@ impl<'a> Assembler<'a> {
         let Some((index, parameters)) = c.at("call", |c| c.known(steps.find(name))) else { return };
         let arguments = arguments(c, parameters, step);
         if c.extensions.step_waits[usize::from(index)] {
-            self.wait(c, "call", Wait::Task { task: index, arguments });
+            self.wait(c, "call", Wait::Game { task: index, arguments });
         } else {
             self.emit(Instruction::Act(Action::Call { step: index, arguments }));
         }
@@ -171,7 +179,7 @@ impl<'a> Assembler<'a> {
 
     fn branch(&mut self, c: &mut Compiler<'_>, test: &Formula, step: &Step) {
         let test = c.at("when", |c| c.formula(test, Place::Ability));
-        let branch = self.emit(Instruction::Branch { test, on: false, to: 0 });
+        let branch = self.emit(Instruction::JumpIf { test, on: false, to: 0 });
         self.steps(c, "then", &step.then);
         let Some(otherwise) = &step.otherwise else { return self.land(branch) };
         let skip = self.emit(Instruction::Jump(0));
@@ -188,7 +196,9 @@ impl<'a> Assembler<'a> {
         let top = self.here();
         let counted = counter.map(|counter| self.emit(Instruction::CountDown { counter, exit: 0 }));
         let until = c.optional_formula("until", &step.until, Place::Ability);
-        let tested = until.map(|test| self.emit(Instruction::Branch { test, on: true, to: 0 }));
+        let tested = until.map(|test| self.emit(Instruction::JumpIf { test, on: true, to: 0 }));
+        // A search late in one round is seen early in the next.
+        self.searched |= body.iter().any(|step| step.wait_targets.is_some());
         self.steps(c, "repeat", body);
         if body.is_empty() {
             // Each round must take a step from the budget.
@@ -200,13 +210,21 @@ impl<'a> Assembler<'a> {
     }
 
     fn for_each_target(&mut self, c: &mut Compiler<'_>, body: &[Step]) {
-        let outer = self.counters;
+        if !self.searched && c.names.behaviour.has(Fix::BranchTargets) {
+            c.at("for_each_target", |c| {
+                c.report.warn(
+                    "no search comes before this loop in its own branch, so it has no targets; \
+                     put it after a `wait_targets`, or in that step's `then`",
+                )
+            });
+        }
+        let outer = (self.counters, self.searched);
         let counter = self.counter(c, Compiled::number(Num::ZERO));
         let top = self.emit(Instruction::NextTarget { counter, exit: 0 });
         self.steps(c, "for_each_target", body);
         self.emit(Instruction::Jump(top));
         self.land(top);
-        self.counters = outer;
+        (self.counters, self.searched) = outer;
     }
 
     fn counter(&mut self, c: &mut Compiler<'_>, value: Compiled) -> u8 {
@@ -223,10 +241,12 @@ impl<'a> Assembler<'a> {
         let outer = std::mem::take(&mut self.counters);
         let mut branches = Vec::new();
         c.at(key, |c| {
-            if c.report.limit("branches", lists.len(), super::MAX_LIST) {
+            if c.fits("branches", lists.len(), "list", c.names.capacity.list) {
                 for (index, steps) in lists.iter().enumerate() {
                     branches.push(self.here());
+                    let searched = self.searched;
                     self.steps(c, index, steps);
+                    self.searched = searched;
                     self.emit(Instruction::Join);
                 }
             }
@@ -254,6 +274,7 @@ impl<'a> Assembler<'a> {
         let confirm = step.confirm.then(|| self.wait(c, "confirm", Wait::Confirm { cancelled: 0 }));
         let among = c.optional_query("among", &step.among).unwrap_or_default();
         self.emit(Instruction::Act(Action::FindTargets { resolver, among, into: into(c, step) }));
+        self.searched = true;
         self.outcomes(c, step, confirm);
     }
 
@@ -295,7 +316,7 @@ impl<'a> Assembler<'a> {
         let here = self.here();
         match &mut self.code[from as usize] {
             Instruction::Jump(to)
-            | Instruction::Branch { to, .. }
+            | Instruction::JumpIf { to, .. }
             | Instruction::CountDown { exit: to, .. }
             | Instruction::NextTarget { exit: to, .. }
             | Instruction::Wait(Wait::Confirm { cancelled: to }) => *to = here,

@@ -46,13 +46,8 @@ impl Compiler<'_> {
             c.report.error(format!("`{name}` {why}")).in_key = true;
         });
 
-        let most = all.game.capacity.abilities as usize;
         self.at("abilities", |c| {
-            c.report.limit(
-                "abilities (see `[game.capacity] abilities`)",
-                from.abilities.len(),
-                most,
-            )
+            c.fits("abilities", from.abilities.len(), "abilities", all.game.capacity.abilities)
         });
         Template {
             attributes: ids,
@@ -89,7 +84,15 @@ impl Compiler<'_> {
         ids.into_iter().map(AttributeId).collect()
     }
 
-    pub(super) fn grant(&mut self, from: &def::Grant) -> Grant {
+    /// A grant keeps its place in its effect's list in one byte.
+    pub(super) fn effect_grants(&mut self, from: &[def::Grant]) -> Vec<Grant> {
+        if self.names.capacity.list > 256 {
+            self.at("granted_abilities", |c| c.report.limit("abilities", from.len(), 256));
+        }
+        self.each("granted_abilities", from, Self::grant)
+    }
+
+    fn grant(&mut self, from: &def::Grant) -> Grant {
         Grant {
             ability: self.at("ability", |c| c.resolve(c.names.ability(&from.ability))),
             level: from.level,

@@ -26,6 +26,7 @@ impl Assembler<'_> {
                 windows: c.each("windows", &from.windows, |c, window| c.tags("tags", &window.tags)),
                 interrupted_by: c.optional_query("interrupted_by", &from.interrupted_by),
                 interrupted: 0,
+                counters: self.counters,
             }));
             let mut now = 1;
             for (frame, happening) in schedule(c, from) {

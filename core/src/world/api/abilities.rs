@@ -3,7 +3,10 @@
 use crate::spec::Details;
 use crate::world::evaluator::formula::Tally;
 use crate::world::state::records::{Instance, NEVER};
-use crate::{AbilityHandle, AbilityId, ActorId, Context, GameplayEvent, Num, Refusal, Tag, World};
+use crate::world::state::variables::variables;
+use crate::{
+    AbilityHandle, AbilityId, ActorId, Context, Fix, GameplayEvent, Num, Refusal, Tag, World,
+};
 
 /// What an ability starts with. By default its target is its owner, and its level its grant's.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -140,13 +143,9 @@ impl World {
     pub fn variable(&self, actor: ActorId, ability: AbilityId, name: &str) -> Option<Num> {
         let definition = self.tables().abilities.get(ability.index())?;
         let index = definition.variable_names.iter().position(|known| known == name)?;
-        let kept = self
-            .actors
-            .live(actor)?
-            .variables
-            .iter()
-            .find(|variables| variables.ability == ability);
-        Some(kept.map_or(&definition.variables, |kept| &kept.values)[index])
+        let mut all = variables(self.tables(), &self.actors.live(actor)?.variables);
+        let kept = all.find(|(owner, _)| owner.ability == ability);
+        Some(kept.map_or(&definition.variables[..], |(_, values)| values)[index])
     }
 
     /// Says why an ability would not start now, without starting it or reporting anything.
@@ -157,17 +156,14 @@ impl World {
         activation: &Activation,
     ) -> Result<(), Refusal> {
         let slot = self.actors.slot(actor).ok_or(Refusal::Absent)?;
+        let unmetered = self.rules.behaviour().has(Fix::UnmeteredCanActivate);
+        let mut tally = if unmetered { Tally::unmetered() } else { Tally::default() };
         let grant = self.actors[slot]
             .grants
             .iter()
             .find(|grant| grant.ability == ability && !grant.leaving.get());
         self.evaluator()
-            .check_activation(
-                slot,
-                grant.ok_or(Refusal::Absent)?,
-                activation,
-                &mut Tally::default(),
-            )
+            .check_activation(slot, grant.ok_or(Refusal::Absent)?, activation, &mut tally)
             .map(drop)
     }
 

@@ -1,6 +1,7 @@
 //! Actors coming and going.
 
-use crate::{ActorId, AttributeId, Num, Player, TemplateId, World};
+use crate::world::state::actors::Actors;
+use crate::{ActorId, AttributeId, Fix, Num, Player, TemplateId, World};
 
 /// How to make an actor.
 #[derive(Clone, Copy, Debug)]
@@ -54,6 +55,13 @@ impl World {
     /// there is no room.
     pub fn spawn<'a>(&mut self, spawn: impl Into<Spawn<'a>>) -> Option<ActorId> {
         let spawn = spawn.into();
+        let rules = &self.rules.0;
+        if rules.names.behaviour.has(Fix::RoomForTheLiving)
+            && self.actors.len() >= Actors::most(rules)
+            && !self.is_in_call()
+        {
+            self.actors.forget_despawned(rules, self.tick);
+        }
         self.with_engine(|engine| engine.spawn(&spawn))
     }
 

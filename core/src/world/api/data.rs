@@ -5,7 +5,7 @@ use std::ops::Range;
 use crate::extend::{ActorData, Data, Pool, WorldData, view, view_mut};
 use crate::world::state::actors::Slot;
 use crate::world::state::game_data::{game_records, record_header};
-use crate::{ActorId, RecordHandle, World};
+use crate::{ActorId, Limit, RecordHandle, World};
 
 impl World {
     /// The world's `T`.
@@ -38,8 +38,11 @@ impl World {
         let (slot, len) = (self.actors.slot(actor)?, self.records(pool, actor).count());
         let (kind, capacity) = &self.tables().extensions.layout.pools[pool.0];
         let (size, capacity) = (kind.words.len(), usize::from(*capacity));
-        let serial =
-            self.with_engine(|engine| engine.updater.new_serial(slot, len, capacity)).ok()?;
+        let serial = self.with_engine(|engine| match len < capacity {
+            true => engine.updater.next_serial(slot),
+            false => Err(engine.updater.exceeded(slot, Limit::GamePool(pool.0 as u16))),
+        });
+        let serial = serial.ok()?;
         let words = &mut self.actors.edit(slot).records;
         words.push(record_header(pool.0, serial));
         let start = words.len();

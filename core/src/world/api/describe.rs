@@ -1,7 +1,8 @@
 //! Events in words.
 
+use crate::rules::Tables;
 use crate::view::EventView;
-use crate::{AbilityId, CuePhase, EffectId, Event, Fault, Num, Refusal, Rules, World};
+use crate::{AbilityId, CuePhase, EffectId, Event, Fault, Fix, Limit, Num, Refusal, Rules, World};
 
 impl Rules {
     /// Every effect and ability, named as [`World::describe`] says that play reached them, for
@@ -140,9 +141,11 @@ impl World {
             Event::Cue { target, tag, phase, .. } => {
                 ("cue", format!("{} {} on {}", tag_name(tag), verb(phase), name(target)))
             }
-            Event::Fault { actor, fault } => {
+            Event::Fault { actor, fault, limit } => {
                 let place = actor.map(|actor| format!(" on {}", name(actor))).unwrap_or_default();
-                ("fault", format!("{fault}{place}: {}", cause(fault)))
+                let cause = limit
+                    .map_or_else(|| cause(fault).to_owned(), |limit| limit_words(&rules.0, limit));
+                ("fault", format!("{fault}{place}: {cause}"))
             }
         }
     }
@@ -172,6 +175,42 @@ fn cause(fault: Fault) -> &'static str {
         Fault::Depth => "effects, abilities or dependencies loop, or nest beyond 16",
         Fault::Budget => "this tick has done too much work",
         Fault::Capacity => "a pool is full",
+    }
+}
+
+/// What ran out, and what to do about it.
+fn limit_words(rules: &Tables, limit: Limit) -> String {
+    let what = match limit {
+        Limit::Actors => "the pool of actors is full",
+        Limit::Despawned => "too many actors have despawned in this tick",
+        Limit::Instances => "its pool of effect instances is full",
+        Limit::Stacks => "an effect has too many stacks with ends of their own",
+        Limit::Abilities => "its pool of granted abilities is full",
+        Limit::Running => "its pool of running abilities is full",
+        Limit::Tasks => "its pool of script branches is full",
+        Limit::Cues => "its pool of manual cues is full",
+        Limit::Targets if !rules.names.behaviour.has(Fix::BranchTargets) => {
+            return "a search keeps 16 targets; behaviour 2 has `[game.capacity] targets`"
+                .to_owned();
+        }
+        Limit::Targets => "its pool of found targets is full",
+        Limit::Budget => "this tick has done too much work",
+        Limit::Output => "this tick has raised as many events or cues as any tick can",
+        Limit::Spec => "Rust code can give a spec 7 caller values and 7 extra tags of each kind",
+        Limit::Notes => "a context holds 7 notes",
+        Limit::LooseTag => "a loose tag can be held 65,535 times",
+        Limit::Serials => "all serial numbers have been used",
+        Limit::GamePool(index) => {
+            let pool = rules.extensions.layout.pools.get(usize::from(index));
+            let name = pool.map_or("", |(kind, _)| &kind.name);
+            return format!(
+                "its pool `{name}` is full; the game sizes that in `RulesBuilder::pool`"
+            );
+        }
+    };
+    match limit.key() {
+        Some(key) => format!("{what}; raise `[game.capacity] {key}`"),
+        None => what.to_owned(),
     }
 }
 

@@ -3,14 +3,15 @@
 use crate::def::Op;
 use crate::formula::{Part, Read};
 use crate::rules::tables::Effect;
-use crate::spec::Details;
+use crate::spec::{Details, Spill};
 use crate::world::access::Engine;
 use crate::world::state::actor::Actor;
 use crate::world::state::actors::Slot;
 use crate::world::state::list::Place;
-use crate::world::state::records::Instance;
+use crate::world::state::records::{Instance, SpilledValue};
+use crate::world::state::spill::value_in;
 use crate::{
-    ActorId, AttributeId, Context, EffectHandle, EffectId, Fault, Num, Refusal, Spec, Tag,
+    ActorId, AttributeId, Context, EffectHandle, EffectId, Limit, Num, Refusal, Spec, Tag,
     TagQuery, World,
 };
 
@@ -35,6 +36,7 @@ pub struct EffectInfo<'a> {
     /// Whether it is switched off for now.
     pub inhibited: bool,
     details: &'a Details,
+    spilled: &'a [SpilledValue],
 }
 
 impl EffectInfo<'_> {
@@ -45,7 +47,7 @@ impl EffectInfo<'_> {
 
     /// A caller value, if it is set.
     pub fn value(&self, tag: Tag) -> Option<Num> {
-        self.details.values.get(tag)
+        self.details.values.get(tag).or_else(|| value_in(self.spilled, tag))
     }
 }
 
@@ -72,7 +74,8 @@ impl World {
     /// Applies a spec. For a lasting effect it gives the instance that was made or joined, which
     /// what followed may already have removed.
     pub fn apply(&mut self, spec: &Spec, target: ActorId) -> Result<Option<EffectHandle>, Refusal> {
-        let applied = self.with_actor(target, |engine, slot| engine.apply_spec(spec, slot));
+        let applied =
+            self.with_actor(target, |engine, slot| engine.apply_spec(spec, Spill::None, slot));
         Ok(applied.ok_or(Refusal::Absent)??.map(|serial| EffectHandle { actor: target, serial }))
     }
 
@@ -153,8 +156,10 @@ impl World {
         self.change_instance(handle, |engine, _, slot, _| {
             let mut details =
                 engine.actor(slot).details_of(handle.serial).copied().unwrap_or_default();
-            if !details.values.set(tag, value) {
-                engine.updater.fault(slot, Fault::Capacity);
+            if !engine.edit(slot).set_spilled(handle.serial, tag, value)
+                && !details.values.set(tag, value)
+            {
+                engine.updater.exceeded(slot, Limit::Spec);
             }
             engine.edit(slot).replace_details(handle.serial, Some(&details));
         })
@@ -185,6 +190,7 @@ impl World {
             remaining_ticks: actor.remaining(self.tables(), instance, self.tick),
             duration_ticks: (instance.duration != 0).then_some(instance.duration),
             inhibited: instance.inhibited.get(),
+            spilled: actor.spilled_of(instance.serial),
             details: actor.details_of(instance.serial).unwrap_or(Details::EMPTY),
         }
     }

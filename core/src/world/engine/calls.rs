@@ -65,7 +65,8 @@ impl ExecutionCall<'_> {
 
     /// A caller value, if it is set.
     pub fn value(&self, tag: Tag) -> Option<Num> {
-        self.state.details.values.get(tag)
+        let evaluator = self.engine.evaluator();
+        self.state.scope(evaluator).caller(evaluator, tag)
     }
 
     /// A temporary value or a local of the calculation.
@@ -111,7 +112,7 @@ impl ExecutionCall<'_> {
 pub struct StepCall<'a> {
     engine: Engine<'a>,
     slot: Slot,
-    /// As it was when the call began.
+    /// As it was when the call began, with the target of the task that calls.
     run: Run,
     arguments: [Num; MAX_ARGUMENTS],
 }
@@ -122,7 +123,8 @@ impl<'a> StepCall<'a> {
         cursor: Cursor,
         arguments: [Num; MAX_ARGUMENTS],
     ) -> Option<Self> {
-        let run = *engine.actor(cursor.slot).run(cursor.run)?;
+        let mut run = *engine.actor(cursor.slot).run(cursor.run)?;
+        run.target = engine.target(cursor, &run);
         Some(Self { engine: engine.reborrow(), slot: cursor.slot, run, arguments })
     }
 
@@ -146,7 +148,7 @@ impl<'a> StepCall<'a> {
         self.engine.id(self.slot)
     }
 
-    /// Its target.
+    /// Its target, as the step's branch and loop see it.
     pub fn target(&self) -> ActorId {
         self.run.target
     }
@@ -183,7 +185,9 @@ impl<'a> StepCall<'a> {
 
     /// A spec from the owner, with the ability's level, context and row, as an `apply` step makes it.
     pub fn spec(&self, effect: EffectId) -> Spec {
-        self.engine.evaluator().run_spec(self.slot, &self.run, effect)
+        let spec = self.engine.evaluator().run_spec(self.slot, &self.run, effect);
+        let row = self.engine.rules.row_for(self.run.ability, effect);
+        row.fold(spec, |spec, (tag, value)| spec.with_value(tag, value))
     }
 
     /// Sets one of the ability's variables. Returns whether it has one of that name.

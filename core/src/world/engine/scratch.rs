@@ -1,28 +1,32 @@
 //! The engine's working memory, and going through records while content adds and removes them.
 
 use super::script::signal::Wakeup;
-use crate::Num;
 use crate::serial::Serial;
 use crate::world::access::Engine;
-use crate::world::state::actor::Actor;
+use crate::world::state::actor::{Actor, PoolSizes};
 use crate::world::state::actors::Slot;
 use crate::world::state::list::Record;
+use crate::world::state::records::SHARED_TARGETS;
+use crate::{ActorId, Num};
 
 /// Each list is used as a stack, and is empty between calls.
 #[derive(Debug)]
 pub(crate) struct Scratch {
     pub(super) magnitudes: Vec<Num>,
     pub(super) wakeups: Vec<Wakeup>,
+    /// What the search in progress has found.
+    pub(super) found: Vec<ActorId>,
     /// The actors that this tick looks at.
     pub(crate) due: Vec<Slot>,
     serials: Vec<u32>,
 }
 
 impl Scratch {
-    pub(crate) fn new() -> Self {
+    pub(crate) fn new(sizes: &PoolSizes) -> Self {
         Self {
             magnitudes: Vec::with_capacity(256),
             wakeups: Vec::with_capacity(128),
+            found: Vec::with_capacity(sizes.targets.max(SHARED_TARGETS)),
             due: Vec::new(),
             serials: Vec::with_capacity(256),
         }

@@ -39,10 +39,9 @@ impl Engine<'_> {
 
     fn add_actor(&mut self, spawn: &Spawn<'_>) -> Option<Slot> {
         let rules = self.rules;
-        let Some(slot) = self.actors_mut().spawn(rules) else {
-            self.updater.output().fault(None, Fault::Capacity);
-            return None;
-        };
+        let spawned = self.actors_mut().spawn(rules);
+        let fault = |limit| self.updater.output().fault(None, Fault::Capacity, Some(limit));
+        let slot = spawned.map_err(fault).ok()?;
         self.world_mut().fit_working_memory();
         if self.tick() == 0 {
             self.meter().allow_actor();

@@ -121,14 +121,14 @@ impl<'w> Evaluator<'w> {
             return Err(Refusal::Cooldown);
         }
         let Some(cost) = ability.cost else { return Ok(()) };
-        let mut spec = self.payment_spec(slot, run, cost);
+        let mut spec = self.run_spec(slot, run, cost);
+        spec.details.values = run.values;
         let effect = &self.rules.effects[cost.index()];
         self.capture(effect, Side::Target, self.id(slot), &mut spec.details);
         // Paying evaluates the same formulas again, and reports their faults and draws then.
-        let mut trial = Tally::default();
-        (trial.fuel, trial.draws) = (tally.fuel, tally.draws);
-        let affordable =
-            self.can_pay(slot, effect, &self.spec_scope(slot, &SpecRef::of(&spec)), &mut trial);
+        let mut trial = *tally;
+        let scope = Scope { row: &ability.row, ..self.spec_scope(slot, &SpecRef::of(&spec)) };
+        let affordable = self.can_pay(slot, effect, &scope, &mut trial);
         tally.fuel = trial.fuel;
         if affordable { Ok(()) } else { Err(Refusal::Cost) }
     }

@@ -44,7 +44,7 @@ impl Calculation<'_> {
 
     /// A caller value, if it is set.
     pub fn value(&self, tag: Tag) -> Option<Num> {
-        self.scope.caller(tag)
+        self.scope.caller(self.world.evaluator(), tag)
     }
 
     /// The actor that an argument numbers, among those that the formula can name.

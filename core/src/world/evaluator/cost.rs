@@ -8,7 +8,7 @@ use crate::rules::tables::{Effect, MAX_COST_ATTRIBUTES};
 use crate::world::access::Evaluator;
 use crate::world::fuel;
 use crate::world::state::actors::Slot;
-use crate::{AttributeId, Num};
+use crate::{AttributeId, Fix, Num};
 
 impl Evaluator<'_> {
     /// Runs a cost's modifiers on unclamped copies of the bases, and tests each write that lowers one.
@@ -49,24 +49,29 @@ impl CostTrial<'_> {
     const CAPACITY: usize = MAX_COST_ATTRIBUTES;
 
     fn pay(&mut self, id: AttributeId, op: Op, magnitude: Num) -> bool {
-        let Some(base) = self.base(id) else { return true };
-        let value = execute_op(op, base, magnitude).settle();
+        let base = self.base(id);
+        let value = execute_op(op, base.unwrap_or_default(), magnitude).settle();
         let drains = &self.evaluator.rules.attributes[id.index()].drains;
+        let Some(base) = base else {
+            return self.can_go_without(if drains.is_empty() { -value } else { value });
+        };
         if drains.is_empty() {
             return self.write(id, base, value);
         }
         let mut amount = value.max(Num::ZERO);
         drains.iter().enumerate().all(|(index, &id)| {
-            let Some(base) = self.base(id) else { return true };
-            let taken = self.evaluator.drain_share(
-                self.slot,
-                (id, base),
-                amount,
-                index + 1 == drains.len(),
-            );
+            let is_last = index + 1 == drains.len();
+            let Some(base) = self.base(id) else { return !is_last || self.can_go_without(amount) };
+            let taken = self.evaluator.drain_share(self.slot, (id, base), amount, is_last);
             amount = (amount - taken).settle();
             self.write(id, base, (base - taken).settle())
         })
+    }
+
+    /// Whether `amount` can be taken from an attribute that the actor lacks, which reads 0.
+    fn can_go_without(&self, amount: Num) -> bool {
+        amount <= Num::ZERO
+            || !self.evaluator.rules.names.behaviour.has(Fix::CostOfMissingAttribute)
     }
 
     fn base(&self, id: AttributeId) -> Option<Num> {

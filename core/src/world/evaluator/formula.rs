@@ -89,7 +89,7 @@ impl Evaluator<'_> {
             Expr::Captured(slot, side, read) => {
                 seen(scope, Who::of(side), read, scope.captures[usize::from(slot)])
             }
-            Expr::Caller(tag, ref default) => scope.caller(tag).unwrap_or_else(|| {
+            Expr::Caller(tag, ref default) => scope.caller(self, tag).unwrap_or_else(|| {
                 tally.caller_unset |= default.is_none();
                 default.as_ref().map_or(Num::ZERO, |default| self.eval(scope, default, tally))
             }),

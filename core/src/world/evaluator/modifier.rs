@@ -6,7 +6,7 @@ use crate::def::{Multiply, Op};
 use crate::formula::truth;
 use crate::rules::Tables;
 use crate::rules::tables::{Effect, Modifier, Scaling};
-use crate::spec::Details;
+use crate::spec::{Details, Spill};
 use crate::world::access::Evaluator;
 use crate::world::fuel;
 use crate::world::state::actors::Slot;
@@ -186,7 +186,15 @@ impl Evaluator<'_> {
         let magnitude = modifier.magnitude.constant().unwrap_or_else(|| {
             let details = self.actor(slot).details_of(instance.serial).unwrap_or(Details::EMPTY);
             let scope = Scope::new(self.id(slot), instance.source, slot, instance.level, details);
-            self.value_of(&Scope { stacks: instance.stacks, ..scope }, &modifier.magnitude, tally)
+            self.value_of(
+                &Scope {
+                    stacks: instance.stacks,
+                    spill: Spill::Instance(instance.serial),
+                    ..scope
+                },
+                &modifier.magnitude,
+                tally,
+            )
         });
         tally.fuel += fuel::HELD_STACK * instance.stacks.min(64) as usize;
         stacked(

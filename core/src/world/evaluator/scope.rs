@@ -3,7 +3,7 @@
 use super::modifier::execute_op;
 use crate::def::Op;
 use crate::formula::Who;
-use crate::spec::{Details, SpecRef};
+use crate::spec::{Details, SpecRef, Spill};
 use crate::world::access::Evaluator;
 use crate::world::state::actors::Slot;
 use crate::{ActorId, AttributeId, Context, Num, Tag, Values};
@@ -15,11 +15,12 @@ pub(crate) struct Scope<'a> {
     pub(crate) actors: [ActorId; 3],
     /// Outside the simulation, the named actors, in place of `actors`.
     pub(crate) named: &'a [ActorId],
-    /// Whose random stream it draws from.
+    /// Whose random stream it draws from: the effect's target, or the ability's owner.
     pub(crate) drawer: Slot,
     pub(crate) level: Num,
     pub(crate) stacks: u32,
     pub(crate) values: &'a Values,
+    pub(crate) spill: Spill,
     pub(crate) context: &'a Context,
     pub(crate) captures: &'a [Num],
     pub(crate) locals: &'a [Num],
@@ -55,6 +56,7 @@ impl<'a> Scope<'a> {
             level,
             stacks: 1,
             values: &details.values,
+            spill: Spill::None,
             context: &details.context,
             captures: &details.captures,
             locals: &[],
@@ -76,10 +78,13 @@ impl<'a> Scope<'a> {
         actors.get(usize::from(who.0)).copied().unwrap_or_default()
     }
 
-    pub(crate) fn caller(&self, tag: Tag) -> Option<Num> {
+    pub(crate) fn caller(&self, evaluator: Evaluator<'_>, tag: Tag) -> Option<Num> {
         let in_row =
             || self.row.binary_search_by_key(&tag, |&(tag, _)| tag).ok().map(|i| self.row[i].1);
-        self.values.get(tag).or_else(in_row)
+        self.values
+            .get(tag)
+            .or_else(in_row)
+            .or_else(|| evaluator.spilled(self.drawer, self.spill, tag))
     }
 
     /// A current value as this scope sees it.
@@ -97,6 +102,7 @@ impl Evaluator<'_> {
     pub(crate) fn spec_scope<'a>(self, slot: Slot, spec: &SpecRef<'a>) -> Scope<'a> {
         Scope {
             stacks: spec.stacks,
+            spill: spec.spill,
             ..Scope::new(self.id(slot), spec.source, slot, spec.level, spec.details())
         }
     }

@@ -2,12 +2,12 @@
 
 use crate::def::Side;
 use crate::rules::tables::Effect;
-use crate::spec::{Details, SpecRef};
+use crate::spec::{Details, SpecRef, Spill};
 use crate::tag::TagRange;
 use crate::world::access::Evaluator;
 use crate::world::state::actors::Slot;
 use crate::world::state::records::Run;
-use crate::{ActorId, Context, EffectId, Num, Spec, TagQuery};
+use crate::{ActorId, Context, EffectId, Num, Spec, Tag, TagQuery};
 
 impl Evaluator<'_> {
     /// A spec at level 1, with the effect's snapshots of `source`.
@@ -47,24 +47,17 @@ impl Evaluator<'_> {
         }
     }
 
-    /// The spec of a run's cost or cooldown.
-    pub(crate) fn payment_spec(self, slot: Slot, run: &Run, effect: EffectId) -> Spec {
-        run.values.iter().fold(self.run_spec(slot, run, effect), |spec, (tag, value)| {
-            spec.with_value(tag, value)
-        })
+    /// A spec with a run's level and context, and no caller values yet.
+    #[inline]
+    pub(crate) fn run_spec(self, slot: Slot, run: &Run, effect: EffectId) -> Spec {
+        let spec = self.new_spec(effect, self.id(slot));
+        spec.with_level(run.level).with_context(self.run_context(slot, run))
     }
 
-    /// A spec with a run's level, context and row.
-    pub(crate) fn run_spec(self, slot: Slot, run: &Run, effect: EffectId) -> Spec {
-        let spec = self
-            .new_spec(effect, self.id(slot))
-            .with_level(run.level)
-            .with_context(self.run_context(slot, run));
-        let reads =
-            |tag| self.rules.effects.get(effect.index()).is_some_and(|effect| effect.may_read(tag));
-        let row =
-            self.rules.abilities[run.ability.index()].row.iter().filter(|&&(tag, _)| reads(tag));
-        row.fold(spec, |spec, &(tag, value)| spec.with_value(tag, value))
+    /// A caller value that a scope's spec has no room for.
+    #[inline]
+    pub(crate) fn spilled(self, slot: Slot, spill: Spill, tag: Tag) -> Option<Num> {
+        if spill == Spill::None { None } else { self.spills().get(self.actor(slot), spill, tag) }
     }
 
     pub(crate) fn run_context(self, slot: Slot, run: &Run) -> Context {

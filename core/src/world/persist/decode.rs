@@ -5,20 +5,21 @@ use super::encode::{MASK_WIDTH, Section, SerialDeltas};
 use crate::codec::Sparse;
 use crate::rules::Tables;
 use crate::rules::extensions::Kind;
-use crate::rules::script::Instruction;
+use crate::rules::script::{Instruction, MAX_COUNTERS};
 use crate::serial::{CueSerial, GrantSerial, InstanceSerial, RunSerial, Serial, TaskSerial};
 use crate::spec::Details;
 use crate::world::state::actor::{Actor, PoolSizes};
+use crate::world::state::actors::Actors;
 use crate::world::state::game_data::record_header;
 use crate::world::state::records::{
-    Grant, Head, Instance, MAX_TARGETS, ManualCue, NEVER, Run, StackEnd, TagCount, Task, Value,
-    Variables,
+    Found, Grant, Head, Instance, ManualCue, NEVER, Run, SHARED_TARGETS, SpilledValue, StackEnd,
+    TagCount, Task, Value, VariablesOwner,
 };
 use crate::{AbilityId, ActorId, DecodeError, Decoder, EffectId, Player, Tag, TemplateId, World};
 
 type Decoded<T = ()> = Result<T, DecodeError>;
 
-const SECTIONS: usize = Section::Cues as usize + 1;
+const SECTIONS: usize = Section::Spilled as usize + 1;
 
 impl World {
     /// Replaces the state with what [`encode`](Self::encode) wrote, for
@@ -39,16 +40,16 @@ impl World {
 
     fn read_state(&mut self, input: &mut Decoder<'_>) -> Decoded {
         let Self { rules, actors, .. } = self;
-        let (rules, room) = (&*rules.0, &actors.sizes().clone());
+        let (rules, sizes) = (&*rules.0, &actors.sizes().clone());
         let (tick, seed, spawned) = (input.field()?, input.field()?, input.field()?);
         (self.tick, self.seed) = (tick, seed);
         input.require(tick < NEVER, "the tick is out of range")?;
         read_data(&rules.extensions.layout.world, &mut self.data, input)?;
         actors.reset(spawned);
         let (capacity, mut previous) = (rules.capacity.actors as usize, ActorId::default());
-        for _ in 0..input.count(2 * capacity)? {
+        for _ in 0..input.count(Actors::most(rules))? {
             let id = actors.load(rules, tick, |actor| {
-                ActorDecoder { rules, room, actor, input }.actor(tick)
+                ActorDecoder { rules, sizes, actor, input }.actor(tick)
             })?;
             input.require(previous < id && id.0 <= spawned, "actors are out of order")?;
             input.require(actors.living() <= capacity, "there are too many actors")?;
@@ -64,7 +65,7 @@ fn read_data(kinds: &[Kind], words: &mut [u64], input: &mut Decoder<'_>) -> Deco
 
 struct ActorDecoder<'a, 'b> {
     rules: &'a Tables,
-    room: &'a PoolSizes,
+    sizes: &'a PoolSizes,
     actor: &'a mut Actor,
     input: &'a mut Decoder<'b>,
 }
@@ -78,26 +79,29 @@ impl ActorDecoder<'_, '_> {
         self.input.require(head.player <= Player::MAX_COUNT, "there is no such player")?;
         self.actor.head = head;
         self.attributes()?;
-        self.actor.data.resize(self.room.data, 0);
+        self.actor.data.resize(self.sizes.data, 0);
         read_data(&self.rules.extensions.layout.actor, &mut self.actor.data, self.input)?;
 
         let counts = self.counts()?;
         let count = |section: Section| counts[section as usize];
         self.loose_tags(count(Section::LooseTags))?;
-        let (rules, room) = (self.rules, self.room);
+        let (rules, sizes) = (self.rules, self.sizes);
         let has_details = count(Section::Details) > 0;
         self.pool(
             count(Section::Instances),
-            room.instances,
+            sizes.instances,
             rules.effects.len(),
             |reader, serial, effect| reader.instance(serial, EffectId(effect), has_details),
         )?;
         self.grants(count(Section::Grants))?;
-        self.pool(count(Section::Runs), room.runs, rules.abilities.len(), Self::run)?;
-        self.pool(count(Section::Tasks), room.tasks, rules.abilities.len(), Self::task)?;
-        (0..count(Section::Variables)).try_for_each(|_| self.variables())?;
+        self.pool(count(Section::Runs), sizes.runs, rules.abilities.len(), Self::run)?;
+        self.pool(count(Section::Tasks), sizes.tasks, rules.abilities.len(), Self::task)?;
+        let mut previous = None;
+        (0..count(Section::Variables)).try_for_each(|_| self.variables(&mut previous))?;
         self.records(count(Section::Records))?;
-        self.pool(count(Section::Cues), room.cues, room.tags, Self::cue)?;
+        self.pool(count(Section::Cues), sizes.cues, sizes.tags, Self::cue)?;
+        self.targets(count(Section::Targets))?;
+        self.spilled(count(Section::Spilled))?;
         self.input.require(
             !self.actor.is_despawned() || self.actor.runs.is_empty(),
             "a despawned actor has an ability running",
@@ -138,7 +142,7 @@ impl ActorDecoder<'_, '_> {
 
     fn loose_tags(&mut self, count: usize) -> Decoded {
         for _ in 0..count {
-            let (tag, loose) = (Tag(self.index(self.room.tags)?), self.input.field::<u16>()?);
+            let (tag, loose) = (Tag(self.index(self.sizes.tags)?), self.input.field::<u16>()?);
             let in_order = self.actor.tags.last().is_none_or(|last| last.tag < tag);
             self.input.require(in_order && loose > 0, "loose tags are out of order")?;
             self.actor.tags.push(TagCount { tag, loose, count: loose.into() });
@@ -150,11 +154,11 @@ impl ActorDecoder<'_, '_> {
     fn pool<S: Serial>(
         &mut self,
         count: usize,
-        room: usize,
+        size: usize,
         definitions: usize,
         record: impl FnMut(&mut Self, S, u16) -> Decoded,
     ) -> Decoded {
-        self.input.require(count <= room, "a pool is overfull")?;
+        self.input.require(count <= size, "a pool is overfull")?;
         self.keyed(SerialDeltas::new(&self.actor.head), count, definitions, record)
     }
 
@@ -187,7 +191,7 @@ impl ActorDecoder<'_, '_> {
         self.actor.instances.push(instance);
         if has_details && let Some(details) = self.input.field::<Option<Details>>()? {
             let declared =
-                details.granted_tags.as_slice().iter().all(|tag| tag.index() < self.room.tags);
+                details.granted_tags.as_slice().iter().all(|tag| tag.index() < self.sizes.tags);
             self.input.require(
                 declared && details.some().is_some(),
                 "an effect's details are not sound",
@@ -217,7 +221,7 @@ impl ActorDecoder<'_, '_> {
         if count == 0 {
             return Ok(());
         }
-        self.input.require(count <= self.room.grants, "a pool is overfull")?;
+        self.input.require(count <= self.sizes.grants, "a pool is overfull")?;
         let head = self.actor.head;
         let innate = self.input.count(count.min(head.last_serial as usize))?;
         Grant::innate(self.rules, head.template)
@@ -244,8 +248,10 @@ impl ActorDecoder<'_, '_> {
             .grant_place(run.grant)
             .is_some_and(|place| self.actor.grants[place].ability == run.ability);
         self.input.require(granted, "an ability runs that was not granted")?;
-        self.input
-            .require(usize::from(run.target_count) <= MAX_TARGETS, "there are too many targets")?;
+        self.input.require(
+            usize::from(run.target_count) <= SHARED_TARGETS,
+            "there are too many targets",
+        )?;
         self.actor.runs.push(run);
         Ok(())
     }
@@ -270,6 +276,7 @@ impl ActorDecoder<'_, '_> {
                 && (matches!(at, Some(Instruction::Wait(_)))
                     || (at.is_some() && task.wakes == NEVER))
                 && (task.parent == TaskSerial::NONE || self.actor.tasks.iter().any(is_parent))
+                && task.loops >> MAX_COUNTERS == 0
                 && (task.timeline == 0 || windows.is_some())
                 && task.open_windows.checked_shr(windows.unwrap_or(0)).unwrap_or(0) == 0;
         self.input.require(sound, "a script stands where it cannot")?;
@@ -277,35 +284,63 @@ impl ActorDecoder<'_, '_> {
         Ok(())
     }
 
-    fn variables(&mut self) -> Decoded {
+    fn variables(&mut self, previous: &mut Option<VariablesOwner>) -> Decoded {
         let id = AbilityId(self.index(self.rules.abilities.len())?);
         let (run, ability) = (self.input.field::<RunSerial>()?, &self.rules.abilities[id.index()]);
-        let mut values = ability.variables;
-        for value in &mut values[..ability.variable_names.len()] {
-            *value = self.input.field()?;
-        }
+        let values = ability.variables.iter().map(|_| self.input.field());
+        let (owner, values) = (VariablesOwner::new(id, run), values.collect::<Decoded<Vec<_>>>()?);
         let owned = match ability.per_execution {
             true => self.actor.runs.iter().any(|owner| owner.serial == run && owner.ability == id),
             false => {
                 run == RunSerial::NONE && self.actor.grants.iter().any(|grant| grant.ability == id)
             }
         };
-        let in_order =
-            self.actor.variables.last().is_none_or(|last| (last.ability, last.run) < (id, run));
+        let in_order = previous.replace(owner) < Some(owner);
         self.input.require(
             owned && in_order && !ability.variable_names.is_empty(),
             "variables belong to no ability",
         )?;
-        self.actor.variables.push(Variables { run, ability: id, padding: 0, values });
+        self.actor.push_variables(owner, &values);
+        Ok(())
+    }
+
+    fn targets(&mut self, count: usize) -> Decoded {
+        self.input.require(count <= self.sizes.targets, "a pool is overfull")?;
+        for _ in 0..count {
+            let (run, task) = (self.input.field()?, self.input.field()?);
+            let level = self.input.count(MAX_COUNTERS)? as u32;
+            let found = Found { run, task, level, actor: self.input.field()? };
+            let in_order = self.actor.targets.last().is_none_or(|last| last.key() <= found.key());
+            self.input.require(
+                in_order && self.actor.holds_list(&found),
+                "targets belong to no script",
+            )?;
+            self.actor.targets.push(found);
+        }
+        Ok(())
+    }
+
+    fn spilled(&mut self, count: usize) -> Decoded {
+        // No instance has more than its share, so there is room for whatever is applied next.
+        let share = self.sizes.spilled.checked_div(self.sizes.instances).unwrap_or(0);
+        for _ in 0..count {
+            let (instance, tag) = (self.input.field()?, Tag(self.index(self.sizes.tags)?));
+            let held = SpilledValue::new(instance, tag, self.input.field()?);
+            let sound = self.actor.spilled.last().is_none_or(|last| last.key() < held.key())
+                && self.actor.details_of(instance).is_some()
+                && self.actor.spilled_of(instance).len() < share;
+            self.input.require(sound, "a caller value belongs to no effect")?;
+            self.actor.spilled.push(held);
+        }
         Ok(())
     }
 
     fn records(&mut self, count: usize) -> Decoded {
         let pools = &self.rules.extensions.layout.pools;
-        let mut room: Vec<_> = pools.iter().map(|&(_, capacity)| capacity).collect();
+        let mut free: Vec<_> = pools.iter().map(|&(_, capacity)| capacity).collect();
         self.pool(count, usize::MAX, pools.len(), |reader, serial, pool| {
             let (pool, words) = (usize::from(pool), &mut reader.actor.records);
-            room[pool] = room[pool]
+            free[pool] = free[pool]
                 .checked_sub(1)
                 .ok_or_else(|| reader.input.error("a pool is overfull"))?;
             words.push(record_header(pool, serial));

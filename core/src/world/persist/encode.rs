@@ -11,6 +11,7 @@ use crate::serial::Serial;
 use crate::world::state::actor::{ActorRef, details_of, stack_ends_of};
 use crate::world::state::game_data::game_records;
 use crate::world::state::records::{Grant, Head, Instance, ManualCue, Run, Task};
+use crate::world::state::variables::variables;
 use crate::{AbilityId, Encoder, Snapshot, World};
 
 /// How many attributes share one mask of which current values differ from their base.
@@ -29,6 +30,8 @@ pub(super) enum Section {
     Details,
     Variables,
     Cues,
+    Targets,
+    Spilled,
 }
 
 impl World {
@@ -38,7 +41,11 @@ impl World {
         out.field("tick", &snapshot.tick);
         out.field("seed", &snapshot.seed);
         out.field("actors spawned", &snapshot.actors.spawned);
-        encode_data(&rules.extensions.layout.world, &snapshot.data, out);
+        let kinds = &rules.extensions.layout.world;
+        match &snapshot.data[..] {
+            [] => encode_data(kinds, &vec![0; self.data.len()], out),
+            words => encode_data(kinds, words, out),
+        }
         out.shape("actors", snapshot.actors.revisions.len() as u64);
         let Some(saved) = snapshot.actors.copies.read() else { return };
         out.parts(&snapshot.actors.revisions, |slot, out| {
@@ -76,8 +83,10 @@ fn encode_actor(rules: &Tables, actor: ActorRef<'_>, out: &mut Encoder) {
         actor.tasks.len(),
         game_records(rules, actor.records).count(),
         actor.details.len(),
-        actor.variables.len(),
+        variables(rules, actor.variables).count(),
         actor.cues.len(),
+        actor.targets.len(),
+        actor.spilled.len(),
     ];
     out.shape(
         "sections",
@@ -107,6 +116,22 @@ fn encode_actor(rules: &Tables, actor: ActorRef<'_>, out: &mut Encoder) {
         out.group(format_args!("cue {} #{}", rules.names.tags.name(cue.tag), cue.serial), |out| {
             serials.encode(cue.serial, cue.tag.index(), out);
             cue.encode_over(&ManualCue::default(), out);
+        });
+    }
+    for (index, found) in actor.targets.iter().enumerate() {
+        out.group(format_args!("target [{index}]"), |out| {
+            out.field("run", &found.run);
+            out.field("task", &found.task);
+            out.field("level", &found.level);
+            out.field("actor", &found.actor);
+        });
+    }
+    for held in actor.spilled {
+        let name = fmt::from_fn(|f| f.write_str(rules.names.tags.name(held.tag)));
+        out.group(numbered("caller value", name, held.instance), |out| {
+            out.field("instance", &held.instance);
+            out.field("tag", &held.tag);
+            out.field("value", &held.value);
         });
     }
 }
@@ -187,17 +212,12 @@ fn encode_abilities(rules: &Tables, actor: ActorRef<'_>, out: &mut Encoder) {
             task.encode_over(&Task::usual(), out);
         });
     }
-    for variables in actor.variables {
-        out.group(format_args!("variables of {}", name(variables.ability)), |out| {
-            out.shape("ability", variables.ability.0.into());
-            out.field("run", &variables.run);
-            for (name, value) in rules.abilities[variables.ability.index()]
-                .variable_names
-                .iter()
-                .zip(&variables.values)
-            {
-                out.field(name, value);
-            }
+    for (owner, values) in variables(rules, actor.variables) {
+        out.group(format_args!("variables of {}", name(owner.ability)), |out| {
+            out.shape("ability", owner.ability.0.into());
+            out.field("run", &owner.run);
+            let names = &rules.abilities[owner.ability.index()].variable_names;
+            names.iter().zip(values).for_each(|(name, value)| out.field(name, value));
         });
     }
 }

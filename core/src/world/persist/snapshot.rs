@@ -5,7 +5,8 @@ use crate::world::state::actors::SavedActors;
 
 /// A copy of a [`World`]'s state, for rollback. It holds live records only, and reuses its buffers.
 ///
-/// The snapshots of one world share the actors that did not change between them.
+/// The snapshots of one world share the actors that did not change between them. The default
+/// is a world of any rules with no actors, at tick 0 and with seed 0.
 #[derive(Clone, Debug, Default)]
 pub struct Snapshot {
     pub(super) seed: u64,
@@ -28,7 +29,11 @@ impl World {
     /// If it is called from an extension.
     pub fn restore(&mut self, snapshot: &Snapshot) {
         (self.seed, self.tick) = (snapshot.seed, snapshot.tick);
-        self.data.clone_from(&snapshot.data);
+        if snapshot.data.is_empty() {
+            self.data.fill(0);
+        } else {
+            self.data.clone_from(&snapshot.data);
+        }
         let before = self.actors.len();
         self.actors.restore(&snapshot.actors);
         if self.actors.len() > before {

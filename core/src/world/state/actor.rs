@@ -4,14 +4,15 @@ use bytemuck::Pod;
 
 use super::list::{List, Place};
 use super::records::{
-    Grant, Head, Instance, InstanceDetails, ManualCue, Run, StackEnd, TagCount, Task, Value,
-    Variables,
+    Found, Grant, Head, Instance, InstanceDetails, ManualCue, Run, SpilledValue, StackEnd,
+    TagCount, Task, Value,
 };
 use crate::rules::Tables;
+use crate::rules::script::{Action, Instruction};
 use crate::serial::{GrantSerial, InstanceSerial, RunSerial, Serial, TaskSerial};
 use crate::spec::Details;
 use crate::tag::TagRange;
-use crate::{AttributeId, Tag, TagQuery};
+use crate::{AttributeId, Fix, Tag, TagQuery};
 
 macro_rules! pools {
     ($($(#[$doc:meta])* $pool:ident: $list:ident<$record:ty>,)*) => {
@@ -100,12 +101,14 @@ pools! {
     tags: Vec<TagCount>,
     instances: List<Instance>,
     details: Vec<InstanceDetails>,
+    spilled: Vec<SpilledValue>,
     stack_ends: Vec<StackEnd>,
     grants: List<Grant>,
     runs: List<Run>,
     tasks: List<Task>,
-    /// In order of ability, then of run.
-    variables: Vec<Variables>,
+    targets: Vec<Found>,
+    /// For each ability that has written one, a header word and then its variables.
+    variables: Vec<u64>,
     cues: List<ManualCue>,
     /// The game's data.
     data: Vec<u64>,
@@ -135,8 +138,13 @@ impl PoolSizes {
         let capacity = &rules.capacity;
         let if_abilities = |size: u32| if rules.abilities.is_empty() { 0 } else { size as usize };
         let instances = capacity.instances as usize;
-        let with_variables =
-            rules.abilities.iter().filter(|a| !a.variable_names.is_empty()).count();
+        let variables = rules.abilities.iter().map(|ability| ability.variables.len());
+        let with_variables = variables.clone().filter(|&count| count > 0).count();
+        let owners = with_variables.min(capacity.abilities as usize) + capacity.running as usize;
+        let is_search =
+            |step: &Instruction| matches!(step, Instruction::Act(Action::FindTargets { .. }));
+        let keeps_lists = rules.names.behaviour.has(Fix::BranchTargets)
+            && rules.abilities.iter().flat_map(|ability| &ability.code).any(is_search);
         let layout = &rules.extensions.layout;
         Self {
             values: rules
@@ -148,6 +156,7 @@ impl PoolSizes {
             tags: rules.names.tags.iter().len(),
             instances,
             details: instances,
+            spilled: instances * rules.spilled_values(),
             stack_ends: if rules.uses.stack_ends {
                 instances * capacity.stacks as usize
             } else {
@@ -156,10 +165,11 @@ impl PoolSizes {
             grants: if_abilities(capacity.abilities),
             runs: if_abilities(capacity.running),
             tasks: if_abilities(capacity.tasks),
-            variables: match with_variables {
-                0 => 0,
-                count => count.min(capacity.abilities as usize) + capacity.running as usize,
-            },
+            targets: if keeps_lists { capacity.targets as usize } else { 0 },
+            variables: variables
+                .max()
+                .filter(|&most| most > 0)
+                .map_or(0, |most| owners * (1 + most)),
             cues: capacity.cues as usize,
             data: layout.actor_words(),
             records: layout.record_words(),

@@ -8,14 +8,16 @@ use std::ops::{Index, Range};
 use super::actor::{Actor, PoolSizes};
 use super::records::{Head, NEVER};
 use super::store::{Copies, Store};
-use crate::ActorId;
 use crate::revisions::{Reviser, Revisions};
 use crate::rules::Tables;
+use crate::{ActorId, Fix, Limit};
 
 /// How long a despawned actor's last values are kept after the last instance that names it, at most.
 const MEMORY_TICKS: u32 = 600;
+/// Room for the actors that spawn within one call, in a world too small to have much of its own.
+const SPARE_SLOTS: usize = 256;
 
-/// Where an actor is among [`Actors`]. It is good until the next tick, restore or decoding.
+/// Where an actor is among [`Actors`]. It is good for one call of the world.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Slot(usize);
 
@@ -194,13 +196,28 @@ impl Actors {
 /// Coming and going.
 impl Actors {
     /// Adds an actor that has nothing but an id, unless there is no room.
-    pub(crate) fn spawn(&mut self, rules: &Tables) -> Option<Slot> {
-        let capacity = rules.capacity.actors as usize;
-        let has_room = self.living() < capacity && self.len() < 2 * capacity;
-        self.spawned = self.spawned.checked_add(1).filter(|_| has_room)?;
+    pub(crate) fn spawn(&mut self, rules: &Tables) -> Result<Slot, Limit> {
+        if self.living() >= rules.capacity.actors as usize {
+            return Err(Limit::Actors);
+        }
+        if self.len() >= Self::most(rules) {
+            return Err(Limit::Despawned);
+        }
+        self.spawned = self.spawned.checked_add(1).ok_or(Limit::Serials)?;
         let (slot, id) = (self.push_empty(), ActorId(self.spawned));
         self.edit(slot).head = Head { id, ..Head::default() };
-        Some(slot)
+        Ok(slot)
+    }
+
+    /// The most that there can be, despawned ones included. Forgetting moves slots, so this must
+    /// last from one call of the world to the next.
+    pub(crate) fn most(rules: &Tables) -> usize {
+        let capacity = rules.capacity.actors as usize;
+        if rules.names.behaviour.has(Fix::RoomForTheLiving) {
+            3 * capacity + SPARE_SLOTS
+        } else {
+            2 * capacity
+        }
     }
 
     /// Takes an actor out of play, and keeps its last values.

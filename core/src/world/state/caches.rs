@@ -32,6 +32,12 @@ impl Actor {
                 return Err(format!("effect #{} disagrees with its stacks' ends", instance.serial));
             }
         }
+        if self.spilled.iter().any(|held| self.details_of(held.instance).is_none()) {
+            return Err("a caller value belongs to no effect".to_owned());
+        }
+        if !self.targets.iter().all(|found| self.holds_list(found)) {
+            return Err("a list of targets belongs to no script".to_owned());
+        }
         let ability_of = |task: &Task| self.run(task.run).map(|run| run.ability);
         match self.tasks.iter().find(|task| ability_of(task) != Some(task.ability)) {
             Some(task) => Err(format!("task #{} belongs to no run of its ability", task.serial)),

@@ -3,13 +3,21 @@
 use super::records::Instance;
 use crate::ActorId;
 use crate::rules::tables::Modifier;
-use crate::spec::{Details, SpecRef};
+use crate::spec::{Details, SpecRef, Spill};
 
 impl Instance {
     #[inline]
     pub(crate) fn spec<'a>(&self, details: Option<&'a Details>) -> SpecRef<'a> {
         let Self { effect, source, stacks, level, .. } = *self;
-        SpecRef { effect, source, stacks, duration: 0, level, details }
+        SpecRef {
+            effect,
+            source,
+            stacks,
+            duration: 0,
+            level,
+            details,
+            spill: Spill::Instance(self.serial),
+        }
     }
 
     /// The source that identifies its lasting cues.

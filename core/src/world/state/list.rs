@@ -3,17 +3,22 @@
 use std::marker::PhantomData;
 use std::ops::{Deref, Index, IndexMut};
 
-use super::actor::Actor;
+use super::actor::{Actor, PoolSizes};
+use crate::Limit;
 use crate::serial::Serial;
 
 /// A record that has a serial.
 pub(crate) trait Record: Sized {
     type Serial: Serial;
+    /// What a fault names when the pool is full.
+    const LIMIT: Limit;
 
     fn serial(&self) -> Self::Serial;
 
     /// An actor's records of this kind.
     fn of(actor: &Actor) -> &List<Self>;
+
+    fn pool_size(sizes: &PoolSizes) -> usize;
 }
 
 /// Where a `T` is in its [`List`]. It is good only until a record is removed.

@@ -1,6 +1,6 @@
 //! What a tick reports.
 
-use crate::{ActorId, Cue, CuePhase, Event, Fault};
+use crate::{ActorId, Cue, CuePhase, Event, Fault, Limit};
 
 const MAX_EVENTS: usize = 1 << 20;
 const MAX_CUES: usize = 1 << 15;
@@ -55,11 +55,12 @@ impl Output {
 
     /// A tick has at most one `budget` fault, and that one is reported even if the list is full.
     #[cold]
-    pub(crate) fn fault(&mut self, actor: Option<ActorId>, fault: Fault) {
+    pub(crate) fn fault(&mut self, actor: Option<ActorId>, fault: Fault, limit: Option<Limit>) {
+        let event = Event::Fault { actor, fault, limit };
         match fault {
             Fault::Budget if std::mem::replace(&mut self.has_budget_fault, true) => {}
-            Fault::Budget => self.events.push(Event::Fault { actor, fault }),
-            _ => self.emit(Event::Fault { actor, fault }),
+            Fault::Budget => self.events.push(event),
+            _ => self.emit(event),
         }
     }
 

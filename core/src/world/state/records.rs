@@ -3,24 +3,24 @@
 
 use bytemuck::{Pod, Zeroable};
 
-use super::actor::Actor;
+use super::actor::{Actor, PoolSizes};
 use super::list::{List, Record};
 use crate::codec::sparse;
 use crate::extend::TaskState;
 use crate::rules::script::{Address, MAX_COUNTERS};
-use crate::rules::tables::MAX_VARIABLES;
-use crate::serial::{CueSerial, GrantSerial, InstanceSerial, RunSerial, TaskSerial};
-use crate::spec::Details;
 use crate::{
-    AbilityId, ActorId, Context, DecodeError, Decoder, EffectId, Encoder, Field, Num, Tag,
+    AbilityId, ActorId, Context, DecodeError, Decoder, EffectId, Encoder, Field, Limit, Num, Tag,
     TemplateId, Values,
 };
+
+use crate::serial::{CueSerial, GrantSerial, InstanceSerial, RunSerial, TaskSerial};
+use crate::spec::Details;
 
 /// The tick of a timer that is not running.
 pub(crate) const NEVER: u32 = u32::MAX;
 
-/// The most targets that one run of an ability holds.
-pub(crate) const MAX_TARGETS: usize = 16;
+/// The most targets in the list that a run's tasks share under the first behaviour version.
+pub(crate) const SHARED_TARGETS: usize = 16;
 
 /// A `bool` that is plain data.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Pod, Zeroable)]
@@ -212,7 +212,7 @@ pub(crate) struct Run {
     pub(crate) magnitude: Num,
     pub(crate) values: Values,
     pub(crate) context: Context,
-    pub(crate) targets: [ActorId; MAX_TARGETS],
+    pub(crate) targets: [ActorId; SHARED_TARGETS],
 }
 
 sparse!(Run { grant, pressed, target, input, held, level, instigator, magnitude, values, context, target_count, targets }
@@ -244,7 +244,12 @@ pub(crate) struct Task {
     /// The address after the start of the timeline that it plays, or 0.
     pub(crate) timeline: Address,
     pub(crate) timeline_since: u32,
-    pub(crate) padding: u32,
+    /// A bit for each counter that a loop over targets is using.
+    pub(crate) loops: u8,
+    /// A bit for each level at which it has searched, and for each at which it aims at the first found.
+    pub(crate) found: u8,
+    pub(crate) aims: u8,
+    pub(crate) padding: u8,
     pub(crate) open_windows: u64,
     /// The value of a watched attribute when the wait began.
     pub(crate) watched: Num,
@@ -252,18 +257,38 @@ pub(crate) struct Task {
     pub(crate) state: TaskState,
 }
 
-sparse!(Task { run, at, wakes, timeline, timeline_since, open_windows, state, parent, branches, since, counters, watched, listening, awaited }
+sparse!(Task { run, at, wakes, timeline, timeline_since, open_windows, state, parent, branches, since, counters, watched, listening, awaited, loops, found, aims }
     skip { serial, ability, running, round, padding });
 
-/// An ability's variables.
+/// One target that a search found. These are sorted by run, task and level, and then as found.
 #[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
 #[repr(C)]
-pub(crate) struct Variables {
-    /// The run that they belong to, or none if they last between runs.
+pub(crate) struct Found {
     pub(crate) run: RunSerial,
+    /// None for the task that the run began with.
+    pub(crate) task: TaskSerial,
+    pub(crate) level: u32,
+    pub(crate) actor: ActorId,
+}
+
+/// Whose variables follow.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct VariablesOwner {
     pub(crate) ability: AbilityId,
     pub(crate) padding: u16,
-    pub(crate) values: [Num; MAX_VARIABLES],
+    /// None if they last between runs.
+    pub(crate) run: RunSerial,
+}
+
+/// A caller value for which an instance's details have no room. These are sorted by instance and tag.
+#[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct SpilledValue {
+    pub(crate) instance: InstanceSerial,
+    pub(crate) tag: Tag,
+    pub(crate) padding: u16,
+    pub(crate) value: Num,
 }
 
 /// A lasting cue that no effect accounts for.
@@ -290,9 +315,10 @@ const _: () = {
 };
 
 macro_rules! records {
-    ($($record:ident: $serial:ident in $pool:ident;)*) => {$(
+    ($($record:ident: $serial:ident in $pool:ident up to $limit:ident;)*) => {$(
         impl Record for $record {
             type Serial = $serial;
+            const LIMIT: Limit = Limit::$limit;
 
             #[inline(always)]
             fn serial(&self) -> $serial {
@@ -303,14 +329,19 @@ macro_rules! records {
             fn of(actor: &Actor) -> &List<Self> {
                 &actor.$pool
             }
+
+            #[inline(always)]
+            fn pool_size(sizes: &PoolSizes) -> usize {
+                sizes.$pool
+            }
         }
     )*};
 }
 
 records! {
-    Instance: InstanceSerial in instances;
-    Grant: GrantSerial in grants;
-    Run: RunSerial in runs;
-    Task: TaskSerial in tasks;
-    ManualCue: CueSerial in cues;
+    Instance: InstanceSerial in instances up to Instances;
+    Grant: GrantSerial in grants up to Abilities;
+    Run: RunSerial in runs up to Running;
+    Task: TaskSerial in tasks up to Tasks;
+    ManualCue: CueSerial in cues up to Cues;
 }

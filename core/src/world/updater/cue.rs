@@ -6,7 +6,7 @@ use crate::world::evaluator::cue::CueParts;
 use crate::world::fuel;
 use crate::world::state::actors::Slot;
 use crate::world::state::records::{Instance, ManualCue};
-use crate::{Cue, CueParams, CuePhase, Fault};
+use crate::{Cue, CueParams, CuePhase, Limit};
 
 impl Updater<'_> {
     pub(crate) fn set_suppressed(&mut self, slot: Slot, suppress: bool) {
@@ -32,7 +32,7 @@ impl Updater<'_> {
         if tag.index() >= self.sizes().tags {
             return None;
         }
-        let serial = self.new_serial(slot, self.actor(slot).cues.len(), self.sizes().cues).ok()?;
+        let serial = self.new_serial::<ManualCue>(slot).ok()?;
         self.edit(slot).cues.push(ManualCue {
             serial,
             run,
@@ -82,7 +82,7 @@ impl Updater<'_> {
             return;
         }
         if !self.output().has_room_for_cue() {
-            self.fault(slot, Fault::Budget);
+            self.exceeded(slot, Limit::Output);
             return;
         }
         let cue = Cue { ordinal, ..self.evaluator().build_cue(slot, phase, parts) };

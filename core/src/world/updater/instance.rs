@@ -68,6 +68,10 @@ impl Updater<'_> {
         if !actor.stack_ends.is_empty() {
             actor.drop_stack_ends(instance.serial, u32::MAX);
         }
+        if !actor.spilled.is_empty() {
+            let (spills, actor) = self.spills_and_actor(slot);
+            spills.detach(actor, instance.serial);
+        }
         let handle = EffectHandle { actor: self.id(slot), serial: instance.serial };
         self.emit(Event::Removed { effect: instance.effect, handle, expired });
         if instance.inhibited.get() {

@@ -1,17 +1,21 @@
 //! Running out of steps, fuel or room, and the faults that say so.
 
-use crate::Fault;
 use crate::serial::Serial;
 use crate::world::access::Updater;
 use crate::world::fuel::{self, Fuel};
 use crate::world::state::actors::Slot;
+use crate::world::state::list::Record;
+use crate::{Fault, Limit};
 
 impl Updater<'_> {
     /// Takes one step from the budget, and the fuel to look through the actor's records.
     #[inline]
     pub(crate) fn take_step(&mut self, slot: Slot) -> Result<(), Fault> {
-        if !self.output().has_room_for_event() || !self.meter().take_step() {
-            return Err(self.fault(slot, Fault::Budget));
+        if !self.output().has_room_for_event() {
+            return Err(self.exceeded(slot, Limit::Output));
+        }
+        if !self.meter().take_step() {
+            return Err(self.exceeded(slot, Limit::Budget));
         }
         let actor = self.actor(slot);
         let records = actor.instances.len() + actor.runs.len() + actor.tasks.len();
@@ -32,31 +36,43 @@ impl Updater<'_> {
         for slot in if self.meter().run_out() { self.actors().slots() } else { slot.alone() } {
             self.actors_mut().fall_behind(slot, tick);
         }
-        self.fault(slot, Fault::Budget)
+        self.exceeded(slot, Limit::Budget)
     }
 
-    /// A serial for a new record in a pool that holds `len` and has room for `size`.
+    /// A serial for a new record, if its pool has room.
     #[inline]
-    pub(crate) fn new_serial<S: Serial>(
-        &mut self,
-        slot: Slot,
-        len: usize,
-        size: usize,
-    ) -> Result<S, Fault> {
-        match self.actor(slot).head.last_serial.checked_add(1).filter(|_| len < size) {
-            Some(serial) => {
-                self.edit(slot).head.last_serial = serial;
-                Ok(S::new(serial))
-            }
-            None => Err(self.fault(slot, Fault::Capacity)),
+    pub(crate) fn new_serial<R: Record>(&mut self, slot: Slot) -> Result<R::Serial, Fault> {
+        if R::of(self.actor(slot)).len() >= R::pool_size(self.sizes()) {
+            return Err(self.exceeded(slot, R::LIMIT));
         }
+        self.next_serial(slot)
     }
 
-    /// Reports a fault, and hands it back.
+    #[inline]
+    pub(crate) fn next_serial<S: Serial>(&mut self, slot: Slot) -> Result<S, Fault> {
+        let Some(serial) = self.actor(slot).head.last_serial.checked_add(1) else {
+            return Err(self.exceeded(slot, Limit::Serials));
+        };
+        self.edit(slot).head.last_serial = serial;
+        Ok(S::new(serial))
+    }
+
+    /// Reports the `budget` or `capacity` fault of a limit, and hands it back.
+    #[cold]
+    pub(crate) fn exceeded(&mut self, slot: Slot, limit: Limit) -> Fault {
+        let is_budget = matches!(limit, Limit::Budget | Limit::Output);
+        let (actor, fault) =
+            (self.id(slot), if is_budget { Fault::Budget } else { Fault::Capacity });
+        self.output().fault(Some(actor), fault, Some(limit));
+        fault
+    }
+
+    /// Reports any other fault, and hands it back.
     #[cold]
     pub(crate) fn fault(&mut self, slot: Slot, fault: Fault) -> Fault {
+        debug_assert!(!matches!(fault, Fault::Budget | Fault::Capacity), "it must name its limit");
         let actor = self.id(slot);
-        self.output().fault(Some(actor), fault);
+        self.output().fault(Some(actor), fault, None);
         fault
     }
 }

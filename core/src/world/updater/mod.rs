@@ -7,6 +7,7 @@ pub(super) mod instance;
 mod limits;
 pub(super) mod reactions;
 pub(super) mod recompute;
+mod spill;
 mod tags;
 mod task;
 mod timer;

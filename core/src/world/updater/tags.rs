@@ -3,7 +3,7 @@
 use crate::world::access::Updater;
 use crate::world::fuel;
 use crate::world::state::actors::Slot;
-use crate::{Event, Fault, Tag};
+use crate::{Event, Limit, Tag};
 
 impl Updater<'_> {
     pub(crate) fn change_loose_tag(&mut self, slot: Slot, tag: Tag, add: bool) {
@@ -11,7 +11,7 @@ impl Updater<'_> {
         match (add, loose) {
             (false, 0) => return,
             (true, u16::MAX) => {
-                self.fault(slot, Fault::Capacity);
+                self.exceeded(slot, Limit::LooseTag);
                 return;
             }
             (true, _) if tag.index() >= self.sizes().tags => return,

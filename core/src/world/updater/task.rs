@@ -19,7 +19,7 @@ impl Updater<'_> {
         parent: TaskSerial,
         at: Address,
     ) -> Result<TaskSerial, Fault> {
-        let serial = self.new_serial(slot, self.actor(slot).tasks.len(), self.sizes().tasks)?;
+        let serial = self.new_serial::<Task>(slot)?;
         self.edit(slot).tasks.push(Task {
             serial,
             run,
@@ -68,7 +68,11 @@ impl Updater<'_> {
             start = place;
             closed |= self.close_windows(slot, place);
             self.charge(fuel::TASK_STOP * self.actor(slot).tasks.len());
-            self.edit(slot).tasks.remove(place);
+            let actor = self.edit(slot);
+            let task = actor.tasks.remove(place);
+            if !actor.targets.is_empty() {
+                actor.drop_lists(&task);
+            }
         }
         closed
     }

@@ -22,7 +22,7 @@ const CHARACTERS: [&str; 2] = ["ash", "oak"];
 /// Between them, a few seeds use every key of the kit. The content is not balanced, may load with
 /// warnings, and may cause faults. A seed may give other content in a later version.
 pub fn random_fighter_content(seed: u64, behaviour: Behaviour) -> Content {
-    let pen = &mut Pen::new(seed);
+    let pen = &mut Pen::new(seed, behaviour);
     let mut text = format!("tags = {}\n", list(effect::TAGS.iter().map(quote)));
     let mut section = |name: &str, table: Table| text += &format!("\n[{name}]\n{}", table.lines());
     section("fighter", settings(pen));

@@ -21,10 +21,7 @@ impl Engine<'_> {
         if self.actor(slot).is_despawned() {
             return None;
         }
-        let serial = self
-            .updater
-            .new_serial(slot, self.actor(slot).grants.len(), self.sizes().grants)
-            .ok()?;
+        let serial = self.updater.new_serial::<Grant>(slot).ok()?;
         let (ability, (giver, place)) =
             (&self.rules.abilities[id.index()], giver.unwrap_or_default());
         let present = self.present_triggers(ability, slot);
@@ -65,10 +62,10 @@ impl Engine<'_> {
             return;
         };
         if actor.runs.iter().all(|run| run.grant != serial) {
-            let actor = self.edit(slot);
+            let (rules, actor) = (self.rules, self.edit(slot));
             let ability = actor.grants.remove(place).ability;
             if actor.grants.iter().all(|grant| grant.ability != ability) {
-                actor.variables.retain(|variables| variables.ability != ability);
+                actor.drop_variables(rules, |owner| owner.ability == ability);
             }
         }
     }

@@ -1,6 +1,7 @@
 //! Starting, paying for and ending abilities.
 
 use crate::serial::{GrantSerial, RunSerial, Serial, TaskSerial};
+use crate::spec::Spill;
 use crate::tag::TagRange;
 use crate::world::access::Engine;
 use crate::world::evaluator::formula::Tally;
@@ -9,7 +10,7 @@ use crate::world::state::actors::Slot;
 use crate::world::state::list::Place;
 use crate::world::state::meter::Nesting;
 use crate::world::state::records::{Grant, Run};
-use crate::{AbilityId, Activation, Event, Fault, Refusal};
+use crate::{AbilityId, Activation, EffectId, Event, Fault, Refusal, Tag};
 
 impl Engine<'_> {
     pub(crate) fn start_ability(
@@ -70,8 +71,7 @@ impl Engine<'_> {
 
     fn begin_run(&mut self, slot: Slot, mut run: Run) -> Result<(), Fault> {
         let ability = &self.rules.abilities[run.ability.index()];
-        run.serial =
-            self.updater.new_serial(slot, self.actor(slot).runs.len(), self.sizes().runs)?;
+        run.serial = self.updater.new_serial::<Run>(slot)?;
         let task = self.updater.add_task(slot, (run.serial, run.ability), TaskSerial::NONE, 0)?;
         self.edit(slot).runs.push(run);
         self.emit(Event::AbilityStarted { actor: self.id(slot), ability: run.ability });
@@ -95,14 +95,24 @@ impl Engine<'_> {
     fn pay(&mut self, slot: Slot, run: &Run) {
         let ability = &self.rules.abilities[run.ability.index()];
         if let Some(cooldown) = ability.cooldown {
-            let spec = self.evaluator().payment_spec(slot, run, cooldown);
-            let spec =
-                ability.cooldown_tags.iter().fold(spec, |spec, &tag| spec.with_granted_tag(tag));
-            _ = self.apply_spec(&spec, slot);
+            self.apply_payment(slot, run, cooldown, &ability.cooldown_tags);
         }
         if let Some(cost) = ability.cost {
-            _ = self.apply_spec(&self.evaluator().payment_spec(slot, run, cost), slot);
+            self.apply_payment(slot, run, cost, &[]);
         }
+    }
+
+    /// Applies a cost or a cooldown to a run's owner, with the run's row and caller values.
+    fn apply_payment(&mut self, slot: Slot, run: &Run, effect: EffectId, granted_tags: &[Tag]) {
+        let spec = self.evaluator().run_spec(slot, run, effect);
+        let mut spec = granted_tags.iter().fold(spec, |spec, &tag| spec.with_granted_tag(tag));
+        let mut spill = Spill::None;
+        self.updater.set_row((&mut spec, &mut spill), run);
+        for (tag, value) in run.values.iter() {
+            self.updater.set_caller_value((&mut spec, &mut spill), tag, value);
+        }
+        _ = self.apply_spec(&spec, spill, slot);
+        self.updater.release_spill(slot, spill);
     }
 
     /// Cancels the running abilities that have an asset tag in `ranges`.
@@ -168,7 +178,8 @@ impl Engine<'_> {
         }
         let actor = self.edit(slot);
         actor.runs.retain(|run| run.serial != serial);
-        actor.variables.retain(|variables| variables.run != serial);
+        actor.targets.retain(|found| found.run != serial);
+        actor.drop_variables(rules, |owner| owner.run == serial);
         self.drop_if_finished(slot, grant);
     }
 

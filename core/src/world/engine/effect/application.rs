@@ -4,19 +4,19 @@ use crate::def::Side;
 use crate::formula::{truth, whole_ticks};
 use crate::rules::tables::{Duration, Effect, FollowOn};
 use crate::serial::InstanceSerial;
-use crate::spec::{Details, SpecRef};
+use crate::spec::{Details, SpecRef, Spill};
 use crate::world::access::Engine;
 use crate::world::fuel::{self, Fuel};
 use crate::world::state::actors::Slot;
 use crate::world::state::meter::Nesting;
 use crate::world::state::records::Instance;
-use crate::{ActorId, Context, EffectId, Event, Fault, Num, Refusal, Spec, Tag, Which};
+use crate::{ActorId, Context, EffectId, Event, Limit, Num, Refusal, Spec, Tag, Which};
 
 /// The serial of the instance that was made or joined, if the effect lasts.
 pub(crate) type Applied = Result<Option<InstanceSerial>, Refusal>;
 
 impl Engine<'_> {
-    pub(crate) fn apply_spec(&mut self, spec: &Spec, slot: Slot) -> Applied {
+    pub(crate) fn apply_spec(&mut self, spec: &Spec, spill: Spill, slot: Slot) -> Applied {
         let rules = self.rules;
         // A spec can come out of the game's own data, which decoding cannot check.
         let declared = |tag: &Tag| tag.index() < self.sizes().tags;
@@ -26,9 +26,9 @@ impl Engine<'_> {
             return Err(Refusal::Absent);
         }
         if spec.overfull != 0 {
-            return Err(self.updater.fault(slot, Fault::Capacity).into());
+            return Err(self.updater.exceeded(slot, Limit::Spec).into());
         }
-        self.apply_to(SpecRef::of(spec), slot)
+        self.apply_to(SpecRef { spill, ..SpecRef::of(spec) }, slot)
     }
 
     /// Applies an effect with no caller values, taking its snapshots now.
@@ -41,7 +41,15 @@ impl Engine<'_> {
         context: Option<&Context>,
         slot: Slot,
     ) -> Applied {
-        let spec = SpecRef { effect: id, source, stacks: 1, duration: 0, level, details: None };
+        let spec = SpecRef {
+            effect: id,
+            source,
+            stacks: 1,
+            duration: 0,
+            level,
+            details: None,
+            spill: Spill::None,
+        };
         let effect = &self.rules.effects[id.index()];
         if context.is_none() && effect.captures.is_empty() {
             return self.apply_to(spec, slot);
@@ -200,13 +208,9 @@ impl Engine<'_> {
         }
         let stacks = spec.stacks.min(effect.limit());
         if effect.has_stack_ends() && stacks > self.rules.capacity.stacks {
-            return Err(self.updater.fault(slot, Fault::Capacity).into());
+            return Err(self.updater.exceeded(slot, Limit::Stacks).into());
         }
-        let serial = self.updater.new_serial(
-            slot,
-            self.actor(slot).instances.len(),
-            self.sizes().instances,
-        )?;
+        let serial = self.updater.new_serial::<Instance>(slot)?;
         let mut instance = self.new_instance(effect, &SpecRef { stacks, ..*spec }, slot);
         instance.serial = serial;
         instance.inhibited = (!self.actor(slot).satisfies(&effect.ongoing)).into();
@@ -217,6 +221,9 @@ impl Engine<'_> {
         let actor = self.edit(slot);
         actor.instances.push(instance);
         actor.replace_details(serial, spec.details);
+        if spec.spill != Spill::None {
+            self.updater.attach_spill(slot, serial, spec.spill);
+        }
         if effect.has_stack_ends() {
             self.add_stack_ends(slot, serial, instance.ends, stacks);
         }

@@ -11,7 +11,7 @@ use crate::world::evaluator::cue::CueParts;
 use crate::world::evaluator::scope::{Scope, Scoped};
 use crate::world::fuel;
 use crate::world::state::meter::Nesting;
-use crate::{AttributeId, CuePhase, Fault, Num, Tag};
+use crate::{AttributeId, CuePhase, Limit, Num, Tag};
 
 /// A calculation in progress.
 pub(crate) struct Calculating<'a> {
@@ -113,7 +113,7 @@ impl Engine<'_> {
 
     fn set_context_value(&mut self, state: &mut Calculating<'_>, tag: Tag, value: Num) {
         if !state.details.context.set_value(tag, value) {
-            self.updater.fault(state.executing.slot, Fault::Capacity);
+            self.updater.exceeded(state.executing.slot, Limit::Notes);
         }
     }
 

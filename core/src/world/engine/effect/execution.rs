@@ -70,7 +70,11 @@ impl Engine<'_> {
         match self.actor(slot).details_of(instance.serial) {
             None => self.execute_spec(slot, &instance.spec(None), instance.closed_gates),
             Some(&details) => {
-                self.execute_spec(slot, &instance.spec(Some(&details)), instance.closed_gates)
+                let (spills, actor) = self.updater.spills_and_actor(slot);
+                let spill = spills.copy(actor, instance.serial);
+                let spec = SpecRef { spill, ..instance.spec(Some(&details)) };
+                self.execute_spec(slot, &spec, instance.closed_gates);
+                self.updater.release_spill(slot, spill);
             }
         }
     }

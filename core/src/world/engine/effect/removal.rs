@@ -73,6 +73,7 @@ impl Engine<'_> {
             if ended.expired { &effect.on_expired } else { &effect.on_removed },
         );
         self.apply_follow_ons(slot, &spec, &effect.on_ended);
+        self.updater.release_spill(slot, spec.spill);
     }
 }
 

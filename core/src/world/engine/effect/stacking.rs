@@ -10,7 +10,7 @@ use crate::world::fuel;
 use crate::world::state::actors::Slot;
 use crate::world::state::list::Place;
 use crate::world::state::records::{Instance, NEVER};
-use crate::{CuePhase, EffectHandle, Event, Fault, Num, Refusal};
+use crate::{CuePhase, EffectHandle, Event, Limit, Num, Refusal};
 
 impl Engine<'_> {
     /// The place of the instance that an application would join.
@@ -64,7 +64,7 @@ impl Engine<'_> {
             (self.actor(slot).instances[place], &self.rules.effects[spec.effect.index()]);
         let stacks = old.stacks.saturating_add(spec.stacks).min(effect.limit());
         if effect.has_stack_ends() && stacks > self.rules.capacity.stacks {
-            return Err(self.updater.fault(slot, Fault::Capacity).into());
+            return Err(self.updater.exceeded(slot, Limit::Stacks).into());
         }
         let mut new = self.new_instance(effect, &SpecRef { stacks, ..*spec }, slot);
         (new.serial, new.inhibited, new.granting) = (old.serial, old.inhibited, old.granting);
@@ -76,6 +76,7 @@ impl Engine<'_> {
         self.emit_applied(spec, slot);
         self.edit(slot).instances[place] = new;
         let old_details = self.edit(slot).replace_details(old.serial, spec.details);
+        self.updater.attach_spill(slot, old.serial, spec.spill);
         if !new.inhibited.get() {
             let [before, after] = [old_details.as_ref().unwrap_or(Details::EMPTY), spec.details()]
                 .map(|d| d.granted_tags);

@@ -4,12 +4,12 @@ use super::interpreter::Cursor;
 use crate::def::Whom;
 use crate::formula::Compiled;
 use crate::rules::script::{Action, Removal};
-use crate::rules::tables::MAX_VARIABLES;
+use crate::spec::Spill;
 use crate::world::access::Engine;
 use crate::world::engine::calls::StepCall;
 use crate::world::state::actors::Slot;
 use crate::world::state::records::Run;
-use crate::{Activation, CueParams, CuePhase, GameplayEvent, Num, Spec, Tag, Which};
+use crate::{Activation, CueParams, CuePhase, GameplayEvent, Tag, Which};
 
 impl Engine<'_> {
     pub(super) fn perform_action(&mut self, cursor: Cursor, action: &Action) {
@@ -18,11 +18,20 @@ impl Engine<'_> {
         let (slot, run) = (cursor.slot, self.actor(cursor.slot).runs[place]);
         match *action {
             Action::Apply { effect, to, ref level, ref stacks, ref set } => {
-                let spec = self.evaluator().run_spec(slot, &run, effect);
-                let spec = self.fill_spec(cursor, spec, (level, stacks), set);
-                if let Some(target) = self.slot_of(cursor, to).filter(|_| spec.stacks > 0) {
-                    _ = self.apply_spec(&spec, target);
+                let (mut spec, mut spill) =
+                    (self.evaluator().run_spec(slot, &run, effect), Spill::None);
+                self.updater.set_row((&mut spec, &mut spill), &run);
+                spec.level =
+                    level.as_ref().map_or(spec.level, |level| self.script_value(cursor, level));
+                spec.stacks = self.script_count(cursor, stacks).unwrap_or(1);
+                for (tag, formula) in set {
+                    let value = self.script_value(cursor, formula);
+                    self.updater.set_caller_value((&mut spec, &mut spill), *tag, value);
                 }
+                if let Some(target) = self.slot_of(cursor, to).filter(|_| spec.stacks > 0) {
+                    _ = self.apply_spec(&spec, spill, target);
+                }
+                self.updater.release_spill(slot, spill);
             }
             Action::Remove { ref which, to, ref stacks } => {
                 let stacks = self.script_count(cursor, stacks);
@@ -48,8 +57,9 @@ impl Engine<'_> {
                 self.updater.remove_manual_cues(slot, |cue| cue.run == run.serial && cue.tag == tag)
             }
             Action::Send { tag, to, ref magnitude } => {
-                let event =
-                    GameplayEvent::new(tag).with_source(self.id(slot)).with_target(run.target);
+                let event = GameplayEvent::new(tag)
+                    .with_source(self.id(slot))
+                    .with_target(self.target(cursor, &run));
                 let event = event.with_context(self.evaluator().run_context(slot, &run));
                 let event = event.with_magnitude(self.script_value(cursor, magnitude));
                 if let Some(target) = self.slot_of(cursor, to) {
@@ -57,9 +67,8 @@ impl Engine<'_> {
                 }
             }
             Action::Activate { ability, to, ref level } => {
-                let mut activation = Activation::new()
-                    .with_target(self.whom(slot, run.serial, to))
-                    .with_context(run.context);
+                let mut activation =
+                    Activation::new().with_target(self.whom(cursor, to)).with_context(run.context);
                 activation.level = level.as_ref().map(|level| self.script_value(cursor, level));
                 _ = self.start_ability(slot, ability, &activation);
             }
@@ -79,25 +88,11 @@ impl Engine<'_> {
     }
 
     fn slot_of(&self, cursor: Cursor, whom: Whom) -> Option<Slot> {
-        self.actors().slot(self.whom(cursor.slot, cursor.run, whom))
+        self.actors().slot(self.whom(cursor, whom))
     }
 
     fn script_count(&mut self, cursor: Cursor, formula: &Option<Compiled>) -> Option<u32> {
         formula.as_ref().map(|formula| self.script_value(cursor, formula).to_i32().max(0) as u32)
-    }
-
-    fn fill_spec(
-        &mut self,
-        cursor: Cursor,
-        mut spec: Spec,
-        (level, stacks): (&Option<Compiled>, &Option<Compiled>),
-        set: &[(Tag, Compiled)],
-    ) -> Spec {
-        spec.level = level.as_ref().map_or(spec.level, |level| self.script_value(cursor, level));
-        spec.stacks = self.script_count(cursor, stacks).unwrap_or(1);
-        set.iter().fold(spec, |spec, (tag, value)| {
-            spec.with_value(*tag, self.script_value(cursor, value))
-        })
     }
 
     fn script_cue(
@@ -114,12 +109,15 @@ impl Engine<'_> {
     }
 
     fn assign(&mut self, cursor: Cursor, assignments: &[(u8, Compiled)]) {
-        let mut values = [Num::ZERO; MAX_VARIABLES];
-        for (value, (_, formula)) in values.iter_mut().zip(assignments) {
-            *value = self.script_value(cursor, formula);
+        let start = self.scratch().magnitudes.len();
+        for (_, formula) in assignments {
+            let value = self.script_value(cursor, formula);
+            self.scratch().magnitudes.push(value);
         }
-        for (value, &(index, _)) in values.into_iter().zip(assignments) {
-            self.updater.store_variable(cursor.slot, cursor.run, Some(index), value);
+        for (&(variable, _), index) in assignments.iter().zip(start..) {
+            let value = self.scratch().magnitudes[index];
+            self.updater.store_variable(cursor.slot, cursor.run, Some(variable), value);
         }
+        self.scratch().magnitudes.truncate(start);
     }
 }

@@ -1,7 +1,7 @@
 //! The script interpreter: control flow and branches.
 
 use crate::Num;
-use crate::formula::{Compiled, MAX_ARGUMENTS, truth};
+use crate::formula::{Compiled, MAX_ARGUMENTS, Who, truth};
 use crate::rules::script::{Address, Instruction};
 use crate::serial::{RunSerial, TaskSerial};
 use crate::world::access::Engine;
@@ -98,7 +98,7 @@ impl Engine<'_> {
             Instruction::Act(ref action) => self.perform_action(cursor, action),
             Instruction::Wait(ref wait) => return self.wait(cursor, wait, again),
             Instruction::Jump(to) => return Flow::Goto(to),
-            Instruction::Branch { ref test, on, to } => {
+            Instruction::JumpIf { ref test, on, to } => {
                 if truth(self.script_value(cursor, test)) == on {
                     return Flow::Goto(to);
                 }
@@ -117,7 +117,7 @@ impl Engine<'_> {
                 }
             }
             Instruction::NextTarget { counter, exit } => {
-                if self.next_target(cursor, counter.into()).is_none() {
+                if self.next_target(cursor, counter).is_none() {
                     return Flow::Goto(exit);
                 }
             }
@@ -142,12 +142,10 @@ impl Engine<'_> {
             return value;
         }
         let (actor, mut tally) = (self.actor(cursor.slot), Tally::default());
-        let Some(place) = actor.run_place(cursor.run) else { return Num::ZERO };
-        let value = self.evaluator().value_of(
-            &self.evaluator().run_scope(cursor.slot, &actor.runs[place]),
-            formula,
-            &mut tally,
-        );
+        let Some(run) = actor.run(cursor.run) else { return Num::ZERO };
+        let mut scope = self.evaluator().run_scope(cursor.slot, run);
+        scope.actors[usize::from(Who::TARGET.0)] = self.target(cursor, run);
+        let value = self.evaluator().value_of(&scope, formula, &mut tally);
         self.updater.apply_tally(cursor.slot, tally);
         value
     }

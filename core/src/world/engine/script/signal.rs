@@ -108,7 +108,7 @@ impl Engine<'_> {
         self.emit(Event::Sent { actor: self.id(slot), tag: event.tag, magnitude: event.magnitude });
         let listens = |_: &Self, task: &Task| match task.waiting(rules) {
             Some(Wait::Event { tag, .. }) => tag.contains(event.tag),
-            Some(Wait::Task { .. }) => {
+            Some(Wait::Game { .. }) => {
                 task.listening.get() && rules.names.tags.satisfies(event.tag, task.awaited)
             }
             _ => false,

@@ -5,95 +5,133 @@ use crate::def::Whom;
 use crate::extend::Argument;
 use crate::formula::MAX_ARGUMENTS;
 use crate::rules::script::Resolver;
-use crate::serial::RunSerial;
 use crate::world::access::Engine;
 use crate::world::fuel;
-use crate::world::state::actors::Slot;
-use crate::world::state::records::MAX_TARGETS;
-use crate::{ActorId, Fault, Num, TagQuery, World};
+use crate::world::state::records::{Run, SHARED_TARGETS};
+use crate::{ActorId, Fix, Limit, Num, TagQuery, World};
 
 impl Engine<'_> {
-    /// Fills a run's targets, aims at the first, and counts them.
+    /// Finds targets, aims at the first, and counts them. With nobody found the target is nobody, so
+    /// that the steps after it do nothing.
     pub(super) fn find_targets(
         &mut self,
         cursor: Cursor,
         resolver: &Resolver,
         among: &TagQuery,
     ) -> u32 {
-        let rules = self.rules;
         let (slot, owner) = (cursor.slot, self.id(cursor.slot));
-        if self
-            .updater
-            .try_charge(slot, (fuel::TARGET_CANDIDATE + fuel::query(among)) * self.actors().len())
-            .is_err()
-        {
+        let fuel = (fuel::TARGET_CANDIDATE + fuel::query(among)) * self.actors().len()
+            + fuel::TARGET_SHIFT * self.actor(slot).targets.len();
+        if self.updater.try_charge(slot, fuel).is_err() {
             return 0;
         }
         let formulas =
             if let Resolver::Game(_, formulas) = resolver { formulas.as_slice() } else { &[] };
         let arguments = self.script_arguments(cursor, formulas);
-        let target = self.whom(slot, cursor.run, Whom::Target);
+        let mut found = std::mem::take(&mut self.scratch().found);
         let mut search = Targeting {
             world: self.world(),
             owner,
-            target,
+            target: self.whom(cursor, Whom::Target),
             arguments,
             among,
-            found: [ActorId::default(); MAX_TARGETS],
-            count: 0,
+            found: &mut found,
+            room: self.room_for_targets(cursor),
+            overflowed: false,
         };
+        let everyone = || self.actors().ids();
         match *resolver {
-            Resolver::All => self.actors().ids().for_each(|actor| search.add(actor)),
-            Resolver::Others => self
-                .actors()
-                .ids()
-                .filter(|&actor| actor != owner)
-                .for_each(|actor| search.add(actor)),
-            Resolver::Game(index, _) => rules.extensions.resolvers.get(index)(&mut search),
+            Resolver::All => everyone().for_each(|actor| search.add(actor)),
+            Resolver::Others => everyone().filter(|&id| id != owner).for_each(|id| search.add(id)),
+            Resolver::Game(index, _) => self.rules.extensions.resolvers.get(index)(&mut search),
         }
-        let Targeting { found, count, .. } = search;
-        if count > MAX_TARGETS {
-            self.updater.fault(slot, Fault::Capacity);
+        if search.overflowed {
+            self.updater.exceeded(slot, Limit::Targets);
         }
-        let (count, actor) = (count.min(MAX_TARGETS), self.edit(slot));
-        if let Some(place) = actor.run_place(cursor.run) {
-            let run = &mut actor.runs[place];
-            // With nobody found the target is nobody, so that the steps after it do nothing.
-            (run.targets, run.target_count, run.target) = (found, count as u8, found[0]);
-        }
-        count as u32
+        self.keep_targets(cursor, &found);
+        let count = found.len() as u32;
+        found.clear();
+        self.scratch().found = found;
+        count
     }
 
-    pub(super) fn next_target(&mut self, cursor: Cursor, counter: usize) -> Option<()> {
-        let index = self.task(cursor)?.counters[counter] as usize;
+    fn room_for_targets(&self, cursor: Cursor) -> usize {
+        match self.task(cursor) {
+            Some(task) if self.tasks_have_targets() => {
+                self.sizes().targets - self.actor(cursor.slot).other_targets(task)
+            }
+            _ => SHARED_TARGETS,
+        }
+    }
+
+    fn keep_targets(&mut self, cursor: Cursor, found: &[ActorId]) {
+        if self.tasks_have_targets() {
+            return self.edit(cursor.slot).set_found(cursor.task, found);
+        }
         let actor = self.edit(cursor.slot);
-        let place = actor.run_place(cursor.run)?;
-        let run = &mut actor.runs[place];
-        run.target = *run.targets[..usize::from(run.target_count)].get(index)?;
-        self.change_task(cursor, |task| task.counters[counter] += 1)
+        if let Some(place) = actor.run_place(cursor.run) {
+            let run = &mut actor.runs[place];
+            run.targets = Default::default();
+            run.targets[..found.len()].copy_from_slice(found);
+            (run.target_count, run.target) = (found.len() as u8, run.targets[0]);
+        }
+    }
+
+    /// Starts a loop's next round, unless it has had every target.
+    pub(super) fn next_target(&mut self, cursor: Cursor, counter: u8) -> Option<()> {
+        let (actor, task) = (self.actor(cursor.slot), self.task(cursor)?);
+        let (run, index) = (actor.run_place(cursor.run)?, task.counters[usize::from(counter)]);
+        let next = actor.listed(&actor.runs[run], task, counter, index);
+        if self.tasks_have_targets() {
+            if task.found >> counter > 1 {
+                self.charge(fuel::TARGET_SHIFT * actor.targets.len());
+            }
+            let actor = self.edit(cursor.slot);
+            actor.start_round(cursor.task, counter);
+            if next.is_none() {
+                actor.end_loops(cursor.task, counter);
+            }
+        } else {
+            self.edit(cursor.slot).runs[run].target = next?;
+        }
+        next?;
+        self.change_task(cursor, |task| task.counters[usize::from(counter)] += 1)
+    }
+
+    /// The target of the steps that a task is at.
+    #[inline]
+    pub(crate) fn target(&self, cursor: Cursor, run: &Run) -> ActorId {
+        self.task(cursor).map_or(run.target, |task| self.actor(cursor.slot).target_of(run, task))
     }
 
     /// One of the actors in a run; nobody if the run is over.
-    pub(super) fn whom(&self, slot: Slot, run: RunSerial, whom: Whom) -> ActorId {
-        let actor = self.actor(slot);
-        actor.run_place(run).map_or(ActorId::default(), |place| match whom {
-            Whom::Target => actor.runs[place].target,
+    pub(super) fn whom(&self, cursor: Cursor, whom: Whom) -> ActorId {
+        let actor = self.actor(cursor.slot);
+        actor.run(cursor.run).map_or(ActorId::default(), |run| match whom {
+            Whom::Target => self.target(cursor, run),
             Whom::Owner => actor.head.id,
-            Whom::Instigator => actor.runs[place].instigator,
+            Whom::Instigator => run.instigator,
         })
+    }
+
+    /// Otherwise a run has one target and one list, which all its tasks overwrite.
+    #[inline]
+    fn tasks_have_targets(&self) -> bool {
+        self.rules.names.behaviour.has(Fix::BranchTargets)
     }
 }
 
 /// A call from a script to a resolver, which adds the targets that it finds.
 pub struct Targeting<'a> {
-    pub(crate) world: &'a World,
-    pub(crate) owner: ActorId,
-    pub(crate) target: ActorId,
-    pub(crate) arguments: [Num; MAX_ARGUMENTS],
-    pub(crate) among: &'a TagQuery,
-    pub(crate) found: [ActorId; MAX_TARGETS],
-    /// It counts those that did not fit too.
-    pub(crate) count: usize,
+    world: &'a World,
+    owner: ActorId,
+    target: ActorId,
+    arguments: [Num; MAX_ARGUMENTS],
+    among: &'a TagQuery,
+    found: &'a mut Vec<ActorId>,
+    /// How many it can keep.
+    room: usize,
+    overflowed: bool,
 }
 
 impl<'a> Targeting<'a> {
@@ -117,13 +155,15 @@ impl<'a> Targeting<'a> {
         argument.among(&self.arguments)
     }
 
-    /// Adds a target, if it is there and passes the step's `among`. Past 16 it is a `capacity` fault.
+    /// Adds a target, if it is there and passes the step's `among`. Past
+    /// `[game.capacity] targets` it is a `capacity` fault.
     pub fn add(&mut self, actor: ActorId) {
         if self.world.matches(actor, self.among) {
-            if let Some(place) = self.found.get_mut(self.count) {
-                *place = actor;
+            if self.found.len() < self.room {
+                self.found.push(actor);
+            } else {
+                self.overflowed = true;
             }
-            self.count += 1;
         }
     }
 }

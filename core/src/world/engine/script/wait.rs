@@ -35,7 +35,7 @@ impl Engine<'_> {
                 Flow::Wait
             }
             Wait::Watch { on, condition } => self.watch(cursor, on, condition, again),
-            Wait::Task { task, ref arguments } => self.call_game_task(cursor, task, arguments),
+            Wait::Game { task, ref arguments } => self.call_game_task(cursor, task, arguments),
         }
     }
 
@@ -47,7 +47,7 @@ impl Engine<'_> {
     }
 
     fn watch(&mut self, cursor: Cursor, on: Whom, condition: Watched, again: bool) -> Flow {
-        let watched = self.whom(cursor.slot, cursor.run, on);
+        let watched = self.whom(cursor, on);
         let value = match condition {
             Watched::Attribute { attribute, .. } => self.world().current(watched, attribute),
             _ => Num::ZERO,
