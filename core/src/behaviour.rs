@@ -89,4 +89,30 @@ fixes! {
     // Effects and abilities.
 
     // The fighting kit.
+    /// Input reaches the abilities that are bound to it.
+    AbilitiesHearInput since 2,
+    /// A move that another character has been granted is a whole move.
+    BorrowedMovesPlay since 2,
+    /// The kit sends its gameplay events also to content that declares their tags itself.
+    FightsSendEvents since 2,
+    /// The first step of a motion without a button may be held for any time.
+    FirstStepIsHeld since 2,
+    /// A hit's cues and effects are told where it was and which move made it.
+    HitsHaveAContext since 2,
+    /// Health that has reached 0 stays there for the round.
+    NoHealthIsAKnockout since 2,
+    /// A pair of buttons replaces a move as if that had never started.
+    PairsReplaceWholly since 2,
+    /// A projectile that is beyond a wall lives if it is flying in.
+    ProjectilesFlyIn since 2,
+    /// A fast projectile meets what it steps over.
+    ProjectilesSweep since 2,
+    /// A `knockdown` effect that content defines lasts its own duration.
+    ReplacedKnockdownLasts since 2,
+    /// Nothing that was set off in one round acts in the next.
+    RoundsEndEverything since 2,
+    /// The frame count of a body's state is part of the encoding.
+    StateFramesAreSaved since 2,
+    /// A stunned or grabbed body does nothing that its state does not allow.
+    StunnedBodiesDoNothing since 2,
 }

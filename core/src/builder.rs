@@ -111,6 +111,7 @@ impl RulesBuilder {
         let Self { mut definitions, included, notes, registry, .. } = self;
         let host = Host {
             calculators: registry.calculator_names(),
+            functions: registry.functions.clone(),
             bind: |names: &_, report: &mut _| registry.bind(names, report),
             state_bytes: crate::world::reserved_bytes,
         };

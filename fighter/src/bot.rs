@@ -6,9 +6,9 @@ use std::collections::VecDeque;
 use hitstop_core::{Activation, Bot, Num, Player, Rng};
 
 use crate::def::{Connection, Guard, MoveKind};
-use crate::input::{BACK, DOWN, FORWARD, UP, relative};
+use crate::input::{BACK, Command, DOWN, FORWARD, UP, relative};
 use crate::kit::covers;
-use crate::{Activity, Body, Fighter, Move, MovePhase, RoundPhase, Stance};
+use crate::{Activity, Body, Fighter, Kit, Move, MovePhase, RoundPhase, Stance, State};
 
 /// How near, beyond its reach, an attack must be to be worth guarding against.
 const MARGIN: Num = Num::whole(40);
@@ -23,6 +23,8 @@ pub(crate) struct Sparrer {
     /// Whether it has already decided what to do about the present threat, and the present hit.
     saw_threat: bool,
     saw_contact: bool,
+    /// Whether the plan is a way out of a stun.
+    escaping: bool,
     /// While it guards: whether it reads the attack's height wrongly.
     guard: Option<bool>,
     /// For how many ticks it has held back, and down.
@@ -67,6 +69,7 @@ impl Sparrer {
             idling: false,
             saw_threat: false,
             saw_contact: false,
+            escaping: false,
             guard: None,
             held: [0; 2],
         }
@@ -75,8 +78,12 @@ impl Sparrer {
     fn think(&mut self, sight: Sight<'_>) -> u16 {
         let activity = sight.me.activity();
         if matches!(activity, Activity::Hitstun | Activity::Blockstun | Activity::KnockedDown) {
+            if let Some(input) = self.escape(sight) {
+                return input;
+            }
             self.plan.clear();
         }
+        self.escaping = false;
         let threat = sight.threat();
         if threat.is_none() {
             (self.saw_threat, self.guard) = (false, None);
@@ -99,11 +106,22 @@ impl Sparrer {
         self.plan.pop_front().unwrap_or(0)
     }
 
+    /// Now and then tries a move that starts from the stun that it is in, and gives its next input.
+    fn escape(&mut self, sight: Sight<'_>) -> Option<u16> {
+        let has_any = sight.me.character().origins & sight.me.origin() != 0;
+        if has_any && (!self.escaping || self.plan.is_empty()) {
+            let is_eager = self.rng.chance(1, 8);
+            self.escaping = self.rng.chance(1, 4)
+                && self.try_move(sight, |own| is_eager || own.kind() == MoveKind::Recovery);
+        }
+        self.plan.pop_front().filter(|_| self.escaping)
+    }
+
     fn answer_threat(&mut self, sight: Sight<'_>) {
         let defends = |own: &Move| {
-            own.attacks()
-                && (own.def.armour.is_some() || !own.def.invulnerable.is_empty())
-                && sight.reaches(own)
+            let is_safe = own.def.armour.is_some() || !own.def.invulnerable.is_empty();
+            // A move that only holds tags for a moment is most likely a parry.
+            is_safe && sight.reaches(own) || !sight.attacks(own) && !own.def.windows.is_empty()
         };
         match self.rng.below(10) {
             0 if sight.me.can_act() => drop(self.try_move(sight, defends)),
@@ -131,18 +149,28 @@ impl Sparrer {
         let odds = if body.has_connected(Connection::Hit) { 9 } else { 3 };
         if let Some(now) = sight.me.current_move().filter(|_| is_news && self.rng.chance(odds, 10))
         {
-            let followers = now.followers(body);
-            self.try_move(sight, |own| {
-                own.is_among(followers) && own.attacks() && sight.reaches(own)
-            });
+            let open = now.open_cancels(body);
+            if sight.foe.state() == State::Launched && now.cancels_into_jump(body) {
+                self.plan.clear();
+                return self.plan.extend([FORWARD | UP; 16]);
+            }
+            self.try_move(sight, |own| now.cancels_into(open, own) && sight.reaches(own));
         }
     }
 
     fn attack_from_air(&mut self, sight: Sight<'_>) {
         let ahead = Sight { gap: sight.gap - sight.me.velocity().x.abs() * 6.into(), ..sight };
         let low = sight.me.position().y < sight.foe.bounds().max.y + MARGIN;
-        if self.plan.is_empty() && sight.me.velocity().y.is_negative() && low {
-            self.try_move(sight, |own| own.attacks() && ahead.reaches(own));
+        let chases = sight.foe.state() == State::Launched;
+        if self.plan.is_empty() && (sight.me.velocity().y.is_negative() || chases) && low {
+            self.try_move(sight, |own| ahead.reaches(own));
+        }
+        let travels = |own: &Move| !sight.attacks(own) && own.starts_from(sight.me);
+        if self.plan.is_empty()
+            && sight.me.character().moves().iter().any(travels)
+            && self.rng.chance(1, 12)
+        {
+            self.try_move(sight, travels);
         }
     }
 
@@ -167,12 +195,17 @@ impl Sparrer {
 
     fn play_neutral(&mut self, sight: Sight<'_>) {
         let foe_is_up = sight.foe.stance() != Stance::Down;
+        if self.direct_puppet(sight)
+            || !foe_is_up && self.try_move(sight, |own| own.def.otg && sight.reaches(own))
+        {
+            return;
+        }
         let near = sight.gap < sight.me.character().def.height;
         let attacked = match self.rng.below(10) {
             0..=4 if foe_is_up && (near || self.rng.chance(1, 2)) => {
-                self.try_move(sight, |own| own.attacks() && sight.reaches(own))
+                self.try_move(sight, |own| sight.reaches(own))
             }
-            5 => self.try_move(sight, |own| !own.attacks()),
+            5 => self.try_move(sight, |own| !sight.attacks(own)),
             _ => false,
         };
         if attacked {
@@ -190,6 +223,20 @@ impl Sparrer {
         self.plan.extend(std::iter::repeat_n(stick, ticks as usize));
     }
 
+    /// Now and then plans a move for a spawned body that its input controls.
+    fn direct_puppet(&mut self, sight: Sight<'_>) -> bool {
+        let is_own =
+            |body: &Body<'_>| body.player() == self.player && body.character().def.controlled;
+        let Some(me) = sight.game.bodies().find(is_own).filter(|_| self.rng.chance(1, 2)) else {
+            return false;
+        };
+        let gap =
+            (me.position().x - sight.foe.position().x).abs() - sight.foe.character().half_width;
+        let sight = Sight { me, gap, ..sight };
+        self.try_move(sight, |own| sight.reaches(own))
+            || self.try_move(sight, |own| !sight.attacks(own))
+    }
+
     /// Plans one of the moves that it could start and that `wanted` allows, if there is any.
     fn try_move(&mut self, sight: Sight<'_>, wanted: impl Fn(&Move) -> bool) -> bool {
         let (mut total, mut chosen) = (0, None);
@@ -200,17 +247,22 @@ impl Sparrer {
                 chosen = Some(own);
             }
         }
-        let Some(own) = chosen else { return false };
+        let Some((own, command)) = chosen.and_then(|own| Some((own, sight.command(own)?))) else {
+            return false;
+        };
         self.idling = false;
         self.plan.clear();
-        if let Some(charge) = own.command.charge {
+        if let Some(charge) = command.charge {
             let ticks = self.charge_left(sight, charge) as usize;
             self.plan
                 .extend(std::iter::repeat_n(charge | if charge == BACK { DOWN } else { 0 }, ticks));
-        } else if sight.me.input() & own.command.buttons != 0 {
+        } else if sight.me.input() & command.buttons != 0 {
             self.plan.push_back(0);
         }
-        self.plan.extend(own.command.inputs());
+        self.plan.extend(command.inputs());
+        if own.repeats() {
+            self.plan.extend(std::iter::repeat_n(command.held(), self.rng.below(40) as usize));
+        }
         // Under input delay the move shows late, and it must not plan another meanwhile.
         self.plan.extend([0; 3]);
         true
@@ -218,12 +270,17 @@ impl Sparrer {
 
     fn weight(&self, sight: Sight<'_>, own: &Move) -> u32 {
         let activation = Activation::new().with_target(sight.foe.actor());
-        if own.command.in_air != (sight.me.stance() == Stance::Airborne)
+        let Some(command) = sight.command(own) else { return 0 };
+        let lacks_partner = own.def.tag.or(own.def.assist).is_some_and(|nth| {
+            sight.game.team(self.player).filter(|it| it.health() > Num::ZERO).count()
+                <= usize::from(nth)
+        });
+        if lacks_partner
             || sight.game.world.can_activate(sight.me.actor(), own.ability(), &activation).is_err()
         {
             return 0;
         }
-        let charged = own.command.charge.map(|charge| self.charge_left(sight, charge) == 0);
+        let charged = command.charge.map(|charge| self.charge_left(sight, charge) == 0);
         match own.kind() {
             _ if charged == Some(false) => u32::from(sight.opening() == 0 && sight.me.can_act()),
             _ if charged == Some(true) || own.def.granted => 12,
@@ -245,19 +302,33 @@ impl Sparrer {
 
 impl Sight<'_> {
     fn reaches(self, own: &Move) -> bool {
-        reach(own) > self.gap
+        self.attacks(own) && reach(&self.game.kit, own) > self.gap
+    }
+
+    fn attacks(self, own: &Move) -> bool {
+        own.attacks() || reach(&self.game.kit, own) > Num::ZERO
+    }
+
+    /// The way to enter a move from the state that it is in. A throw's buttons also break one.
+    fn command(self, own: &Move) -> Option<&Command> {
+        let is_grabbed = self.me.state() == State::Grabbed;
+        let fits = |(_, origins): &&(Command, u8)| origins & self.me.origin() != 0 || is_grabbed;
+        own.commands.iter().find(fits).map(|(command, _)| command)
     }
 
     /// How to block what is coming, if anything is.
     fn threat(self) -> Option<Guard> {
         let gap = self.gap + self.foe.character().half_width - self.me.character().half_width;
         let frame = self.foe.frame();
-        let blow =
-            self.foe.current_move().filter(|now| reach(now) + MARGIN > gap).and_then(|now| {
+        let blow = self
+            .foe
+            .current_move()
+            .filter(|now| reach(&self.game.kit, now) + MARGIN > gap)
+            .and_then(|now| {
                 now.hits
                     .iter()
                     .find(|hit| frame <= hit.frames[1] && !now.throws())
-                    .map(|hit| hit.guard)
+                    .map(|hit| hit.blow.guard)
             });
         let x = self.me.position().x;
         blow.or_else(|| {
@@ -265,7 +336,19 @@ impl Sight<'_> {
                 self.game.body(flying.owner).actor() == self.foe.actor()
                     && (flying.rect.min.x - x).max(x - flying.rect.max.x) < MARGIN * 3.into()
             });
-            theirs.next().map(|flying| flying.from.def.guard)
+            let near = |body: &Body<'_>| {
+                !body.is_point()
+                    && body.player() != self.me.player()
+                    && (body.position().x - x).abs() < MARGIN * 4.into()
+            };
+            let others = self.game.bodies().filter(near).filter_map(Body::current_move);
+            theirs
+                .next()
+                .map(|flying| flying.from)
+                .into_iter()
+                .chain(others)
+                .find(|it| it.attacks())
+                .map(|it| it.def.guard)
         })
     }
 
@@ -273,7 +356,11 @@ impl Sight<'_> {
     fn opening(self) -> u32 {
         if let Some(now) = self.foe.current_move() {
             let recovers = self.foe.phase() == Some(MovePhase::Recovery) && now.attacks();
-            return if recovers { (now.def.last_frame() - self.foe.frame()).into() } else { 0 };
+            return if recovers {
+                now.def.last_frame().saturating_sub(self.foe.frame()).into()
+            } else {
+                0
+            };
         }
         let mut effects = self.game.world.effects(self.foe.actor());
         let stun = effects.find(|held| held.effect == self.game.kit.0.ids.hitstun);
@@ -281,8 +368,12 @@ impl Sight<'_> {
     }
 }
 
-/// How far in front of where it starts a move can hit.
-fn reach(of: &Move) -> Num {
+/// How far in front of where it starts a move can hit, itself or with a projectile that it spawns.
+fn reach(kit: &Kit, of: &Move) -> Num {
+    let flies = |&(body, _): &(usize, _)| kit.0.cast[body].def.projectile;
+    if of.spawns.iter().any(flies) {
+        return kit.settings().max_distance;
+    }
     if let Some(projectile) = &of.def.projectile {
         let travel = projectile.velocity.x * u32::from(projectile.lifetime).into();
         return projectile.hitbox.x + projectile.hitbox.width + travel;

@@ -9,6 +9,8 @@ use crate::{Body, Character, FightEvent, Fighter, Kit, Move};
 
 /// Longer than the longest move with its longest stun. Past it, something never ends.
 const MAX_TICKS: u32 = 30_000;
+/// For how long after its owner can act a spawned body's move is still followed.
+const SPAWN_TICKS: u32 = 600;
 const ATTACKER: Player = Player::from_index(0);
 
 /// What one move was measured to do, in ticks. What does not apply to it is `None`.
@@ -46,9 +48,9 @@ impl Kit {
         for character in self.characters() {
             let setup = (Setup::new(0).with_picks([character.name(); 2]))
                 .with_option(Fighter::TRAINING, "true")
+                .with_option(Fighter::INTRO, "false")
                 .with_option(Fighter::DISTANCE, distance.to_string());
             let mut game = Fighter::new(self, &setup)?;
-            game.start_at_once();
             // Training fills the meter in its first tick.
             game.step(&[]);
             let mut fresh = Default::default();
@@ -82,7 +84,7 @@ fn measure(game: &mut Fighter, character: &Character, subject: &Move) -> FrameDa
         (data.startup, data.active) = (Some(first), Some(last - first + 1));
         data.recovery = Some(whiff.busy_until[0].saturating_sub(last));
     }
-    if !subject.command.in_air {
+    if !subject.is_aerial() {
         data.on_hit = trial(Dummy::Stands).and_then(Trial::advantage);
         data.on_block =
             trial(Dummy::Blocks).filter(|trial| !trial.landed).and_then(Trial::advantage);
@@ -139,7 +141,10 @@ impl Trial {
     /// Takes note of a tick, and says whether everything has come to rest.
     fn observe(&mut self, game: &Fighter, tick: u32) -> bool {
         let attacker = game.body(ATTACKER);
-        let launched = game.projectiles().any(|flying| flying.age_ticks == 0);
+        let others = || game.bodies().filter(|body| body.is_spawned() && body.player() == ATTACKER);
+        let launched = game.projectiles().any(|flying| flying.age_ticks == 0)
+            || others().any(|body| body.pose.active_hits().next().is_some())
+            || !game.buffers.spent.is_empty();
         if attacker.pose.attacks().next().is_some() || (launched && self.active.is_none()) {
             self.active = Some((self.active.map_or(tick, |(first, _)| first), tick));
         }
@@ -152,14 +157,18 @@ impl Trial {
         for (until, body) in self.busy_until.iter_mut().zip([attacker, attacker.opponent()]) {
             *until = if body.can_act() { *until } else { tick };
         }
-        !self.busy_until.contains(&tick) && game.projectiles().next().is_none()
+        // A trap may wait for ever.
+        let awaited = tick < self.busy_until[0] + SPAWN_TICKS;
+        !self.busy_until.contains(&tick)
+            && game.projectiles().next().is_none()
+            && !(awaited && others().any(|body| body.current_move().is_some()))
     }
 }
 
 /// `None` if the move does not start, or its consequences never end.
 fn play(game: &mut Fighter, subject: &Move, dummy: Dummy) -> Option<Trial> {
     let (kit, activation) = (game.kit.clone(), aimed(game));
-    let [actor, target] = game.seats.actors;
+    let [actor, target] = [game.body(ATTACKER), game.body(ATTACKER).opponent()].map(Body::actor);
     match dummy {
         Dummy::Absent => game.world.add_tag(target, kit.0.ids.invulnerable),
         // Holding back must not also walk it out of reach.
@@ -168,15 +177,15 @@ fn play(game: &mut Fighter, subject: &Move, dummy: Dummy) -> Option<Trial> {
     }
     let mut trial = Trial::default();
     for tick in 1..=MAX_TICKS {
-        if subject.command.in_air {
-            let body = game.world.data_mut(kit.0.body, actor)?;
+        if subject.is_aerial() {
+            let body = game.world.data_mut(kit.0.keys.body, actor)?;
             (body.position.y, body.velocity) = (Num::whole(100_000_000), Vec2::ZERO);
         }
         game.begin_tick();
         if tick == 1 {
             game.world.activate(actor, subject.ability(), &activation).ok()?;
         }
-        let guard = if dummy == Dummy::Blocks { guard(game.body(ATTACKER), subject) } else { 0 };
+        let guard = if dummy == Dummy::Blocks { guard(game, subject) } else { 0 };
         game.finish_tick([0, guard]);
         if trial.observe(game, tick) {
             return Some(trial);
@@ -186,11 +195,13 @@ fn play(game: &mut Fighter, subject: &Move, dummy: Dummy) -> Option<Trial> {
 }
 
 /// The dummy's input that blocks the move's next hit.
-fn guard(attacker: Body<'_>, subject: &Move) -> u16 {
-    let body = attacker.pose.body;
+fn guard(game: &Fighter, subject: &Move) -> u16 {
+    let body = game.body(ATTACKER).pose.body;
     let mut hits = subject.hits.iter().enumerate();
     let next =
         hits.find(|(place, hit)| body.spent_hits >> place & 1 == 0 && body.frame <= hit.frames[1]);
-    let low = next.map_or(subject.def.guard, |(_, hit)| hit.guard) == Guard::Low;
+    let mut others = game.bodies().filter(|body| body.is_spawned());
+    let usual = others.find_map(Body::current_move).unwrap_or(subject).def.guard;
+    let low = next.map_or(usual, |(_, hit)| hit.blow.guard) == Guard::Low;
     relative(if low { BACK | DOWN } else { BACK }, -body.toward)
 }

@@ -18,10 +18,12 @@
 #![forbid(unsafe_code)]
 #![deny(clippy::float_arithmetic)]
 
+mod bodies;
 mod bot;
 mod boxes;
 pub mod def;
 mod event;
+mod extend;
 mod frames;
 mod game;
 pub mod input;
@@ -30,13 +32,17 @@ mod kit;
 mod mirror;
 mod report;
 mod scenario;
+mod seats;
+mod simulation;
 mod state;
 mod tick;
 mod view;
 
+pub use bodies::Bodies;
 pub use event::{FightEvent, Impact};
+pub use extend::{Extended, FighterGame};
 pub use frames::FrameData;
 pub use game::Fighter;
-pub use kit::{Character, Kit, Move, MovePhase, NotationError};
-pub use state::RoundPhase;
+pub use kit::{Blow, Character, Kit, Move, MovePhase, NotationError};
+pub use state::{RoundPhase, State};
 pub use view::{Activity, Body, Projectile, Round, Stance};

@@ -2,29 +2,33 @@
 
 use std::fmt::Debug;
 
+use hitstop_core::extend::{Data, Pool};
 use hitstop_core::{Mirror, Player, Setup};
 
 use crate::state::{ProjectileState, mirror};
-use crate::{Body, Fighter, Kit, game, input};
+use crate::{Body, Fighter, Kit, input, seats};
 
 pub(crate) struct Reflection;
 
 impl Mirror<Fighter> for Reflection {
     fn setup(&self, kit: &Kit, setup: &Setup) -> Setup {
-        let picks = [1, 0].map(|slot| match game::pick(kit, setup, slot) {
-            Ok(place) => kit.characters()[place].name(),
-            Err(_) => setup.pick(Player::from_index(slot)).unwrap_or_default(),
+        let picks = [1, 0].map(|slot| match seats::team(kit, setup, slot) {
+            Ok(team) => {
+                team.iter().map(|&it| kit.characters()[it].name()).collect::<Vec<_>>().join("+")
+            }
+            Err(_) => setup.pick(Player::from_index(slot)).unwrap_or_default().to_owned(),
         });
         let swapped = setup.options.get(Fighter::SWAP_STREAMS).is_some_and(|text| text == "true");
-        let mut setup = setup.clone();
-        for (name, value) in &mut setup.options {
-            match (name.as_str(), value.split_once(',')) {
-                (Fighter::CORNER, _) => *value = if value == "1" { "2" } else { "1" }.into(),
-                (Fighter::METER, Some((first, second))) => *value = format!("{second},{first}"),
-                _ => {}
-            }
+        let mut image = setup.clone().with_picks(picks);
+        for (name, value) in &mut image.options {
+            *value = match (name.as_str(), value.as_str(), value.split_once(',')) {
+                (Fighter::CORNER, "1", _) => "2".into(),
+                (Fighter::CORNER, "2", _) => "1".into(),
+                (Fighter::METER, _, Some((first, second))) => format!("{second},{first}"),
+                _ => continue,
+            };
         }
-        setup.with_picks(picks).with_option(Fighter::SWAP_STREAMS, (!swapped).to_string())
+        image.with_option(Fighter::SWAP_STREAMS, (!swapped).to_string())
     }
 
     fn inputs(&self, inputs: &mut [u16]) {
@@ -33,24 +37,32 @@ impl Mirror<Fighter> for Reflection {
     }
 
     fn compare(&self, game: &Fighter, mirrored: &Fighter) -> Result<(), String> {
-        let round = |game: &Fighter| *game.world.world_data(game.kit.0.round);
+        let round = |game: &Fighter| *game.world.world_data(game.kit.0.keys.round);
         same("round", [round(game)], [round(mirrored)])?;
-        Player::all(2).try_for_each(|player| {
-            compare_fighters(
-                (game, game.body(player)),
-                (mirrored, mirrored.body(player).opponent()),
+        same("count of bodies", [game.seats.all.len()], [mirrored.seats.all.len()])?;
+        // The seats follow the lot, so each has the same place in both matches.
+        let firsts = game.seats.teams.iter().map(|team| team[0]);
+        firsts.chain(2..game.seats.all.len()).try_for_each(|seat| {
+            compare_bodies((game, game.body_at(seat)), (mirrored, mirrored.body_at(seat))).map_err(
+                |difference| {
+                    let (player, body) =
+                        (Player::from_index(game.seats.all[seat].side as u8), game.body_at(seat));
+                    match seat < 2 {
+                        true => format!("{player}'s {difference}"),
+                        false => format!("{player}'s {}'s {difference}", body.character().name()),
+                    }
+                },
             )
-            .map_err(|difference| format!("{player}'s {difference}"))
         })
     }
 }
 
 type Side<'a> = (&'a Fighter, Body<'a>);
 
-fn compare_fighters<'a>(one: Side<'a>, other: Side<'a>) -> Result<(), String> {
+fn compare_bodies<'a>(one: Side<'a>, other: Side<'a>) -> Result<(), String> {
     same("body", [*one.1.pose.body], [other.1.pose.body.mirrored()])?;
     let projectiles = |(game, body): Side<'a>| {
-        game.world.records(game.kit.0.projectiles, body.actor()).map(|(_, state)| *state)
+        game.world.records(game.kit.0.keys.projectiles, body.actor()).map(|(_, state)| *state)
     };
     let reflect = |state: ProjectileState| ProjectileState {
         origin: mirror(state.origin),
@@ -58,6 +70,11 @@ fn compare_fighters<'a>(one: Side<'a>, other: Side<'a>) -> Result<(), String> {
         ..state
     };
     same("projectile", projectiles(one), projectiles(other).map(reflect))?;
+    let keys = one.0.kit.0.keys;
+    same_records("flight", keys.flights, one, other)?;
+    same_records("grip", keys.grips, one, other)?;
+    same_records("start", keys.starts, one, other)?;
+    same_records("air use", keys.air_uses, one, other)?;
     let attributes = |(game, body): Side<'a>| {
         let (world, actor) = (&game.world, body.actor());
         world.rules().attributes().map(move |id| {
@@ -82,6 +99,18 @@ fn compare_fighters<'a>(one: Side<'a>, other: Side<'a>) -> Result<(), String> {
     same("ability", running(one), running(other))?;
     let clock = |(game, body): Side<'a>| [game.world.clock(body.actor())];
     same("clock", clock(one), clock(other))
+}
+
+/// Compares records that are relative to their body's facing.
+fn same_records<'a, T: Data + PartialEq + Debug>(
+    what: &str,
+    pool: Pool<T>,
+    one: Side<'a>,
+    other: Side<'a>,
+) -> Result<(), String> {
+    let records =
+        |(game, body): Side<'a>| game.world.records(pool, body.actor()).map(|(_, it)| *it);
+    same(what, records(one), records(other))
 }
 
 fn same<T: PartialEq + Debug>(

@@ -3,7 +3,7 @@
 use hitstop_core::Player;
 use hitstop_core::view::{ActorView, EventView, Scene, Shape, ShapeKind};
 
-use crate::{Activity, Body, FightEvent, Fighter, Impact, Kit, RoundPhase, Stance, input};
+use crate::{Body, FightEvent, Fighter, Impact, Kit, RoundPhase, State, input};
 
 pub(crate) fn describe(game: &Fighter, event: &FightEvent) -> EventView {
     match *event {
@@ -15,6 +15,8 @@ pub(crate) fn describe(game: &Fighter, event: &FightEvent) -> EventView {
                 Impact::Blocked => ("blocked", "is blocked"),
                 Impact::Absorbed => ("absorbed", "meets armour"),
                 Impact::Thrown => ("thrown", "throws"),
+                Impact::Parried => ("parried", "is parried"),
+                Impact::Reflected => ("parried", "is reflected"),
             };
             let name = game.kit.rules().ability_name(ability);
             EventView::new(kind, format!("{attacker}'s {name} {verb} for {damage}"))
@@ -27,9 +29,19 @@ pub(crate) fn describe(game: &Fighter, event: &FightEvent) -> EventView {
         FightEvent::RoundEnded { winner, timed_out } => {
             let who = winner.map_or("nobody".into(), |player| player.to_string());
             let how = if timed_out { "on time" } else { "by KO" };
-            EventView::new("round", format!("{who} wins the round {how}"))
+            milestone(format!("{who} wins the round {how}"))
+        }
+        FightEvent::MemberOut { player } => milestone(format!("{player} loses a fighter")),
+        FightEvent::Tagged { player } => {
+            EventView::new("tag", format!("{player} changes fighters"))
         }
     }
+}
+
+fn milestone(text: String) -> EventView {
+    let mut view = EventView::new("round", text);
+    view.milestone = true;
+    view
 }
 
 /// The stick as on the screen, then the buttons.
@@ -40,11 +52,23 @@ pub(crate) fn describe_input(kit: &Kit, bits: u16) -> String {
     format!("{} {buttons}", input::numpad(bits)).trim_end().to_owned()
 }
 
-pub(crate) fn actor(game: &Fighter, player: Player) -> Option<ActorView> {
-    let body = game.body(player);
-    let mut view = game.world.inspect(body.actor())?;
-    view.name = format!("{player} ({})", body.character().name());
-    Some(view)
+/// Each player's fighter, then their partners, then the spawned bodies that are on the stage.
+pub(crate) fn actors(game: &Fighter) -> Vec<ActorView> {
+    let mut seats: Vec<_> = game.seats_by_player().map(|seat| (seat, game.body_at(seat))).collect();
+    seats.retain(|(_, body)| !body.is_spawned() || body.state() != State::Away);
+    seats.sort_by_key(|(_, body)| (!body.is_point(), body.is_spawned()));
+    let view = |(seat, body): (usize, Body<'_>)| {
+        let mut view = game.world.inspect(body.actor())?;
+        let (home, name) =
+            (Player::from_index(game.seats.all[seat].side as u8), body.character().name());
+        view.name = match game.seats.ordinal(seat) {
+            1 => format!("{home} ({name})"),
+            nth => format!("{home} ({name} {nth})"),
+        };
+        view.owner = Some(body.player());
+        Some(view)
+    };
+    seats.into_iter().filter_map(view).collect()
 }
 
 pub(crate) fn scene(game: &Fighter) -> Scene {
@@ -54,40 +78,38 @@ pub(crate) fn scene(game: &Fighter) -> Scene {
         (shape.owner, shape.faces_left, shape.label) = (Some(owner), faces_left, label.to_owned());
         scene.shapes.push(shape);
     };
-    for player in Player::all(2) {
-        let body = game.body(player);
-        add(ShapeKind::Body, body.bounds(), player, body.faces_left(), label(body));
+    for body in game.bodies() {
+        let flies = body.character().definition().projectile;
+        let kind = if flies { ShapeKind::Projectile } else { ShapeKind::Body };
+        let label = if body.is_spawned() { body.character().name() } else { label(body) };
+        add(kind, body.bounds(), body.player(), body.faces_left(), label);
     }
-    for flying in game.projectiles() {
-        add(
-            ShapeKind::Projectile,
-            flying.rect,
-            flying.owner,
-            flying.faces_left,
-            flying.from.name(),
-        );
-        add(ShapeKind::Hit, flying.rect, flying.owner, flying.faces_left, "");
+    let flying = game.projectiles().map(|it| (it.rect, it.owner, it.faces_left, it.from.name()));
+    let spent = game.buffers.spent.iter().filter_map(|it| {
+        let from = game.kit.0.numbered(game.body_at(it.seat).character(), it.move_number)?;
+        Some((it.rect, Player::from_index(it.side as u8), it.facing < 0, from.name()))
+    });
+    for (rect, owner, faces_left, name) in flying.chain(spent) {
+        add(ShapeKind::Projectile, rect, owner, faces_left, name);
+        add(ShapeKind::Hit, rect, owner, faces_left, "");
     }
-    for player in Player::all(2) {
-        let body = game.body(player);
-        body.boxes().for_each(|(kind, rect)| add(kind, rect, player, body.faces_left(), ""));
+    for body in game.bodies() {
+        body.boxes().for_each(|(kind, rect)| add(kind, rect, body.player(), body.faces_left(), ""));
     }
     scene.caption = caption(game);
     scene
 }
 
 fn label(body: Body<'_>) -> &str {
-    match body.activity() {
-        Activity::Move => body.current_move().map_or("", |now| now.name()),
-        Activity::Idle if body.stance() == Stance::Crouching => "crouch",
-        Activity::Idle => "idle",
-        Activity::Walking => "walk",
-        Activity::Jumping => "jump",
-        Activity::Grabbed => "grabbed",
-        Activity::Blockstun => "blockstun",
-        Activity::Hitstun => "hitstun",
-        Activity::KnockedDown => "down",
-        Activity::KnockedOut => "KO",
+    match body.state() {
+        State::Move | State::Throwing => body.current_move().map_or("", |now| now.name()),
+        State::Standing => "idle",
+        State::Crouching => "crouch",
+        State::WalkingForward | State::WalkingBack => "walk",
+        State::JumpSquat | State::Airborne => "jump",
+        State::Launched | State::Stunned => "hitstun",
+        State::KnockedOut => "KO",
+        other => other.word(),
     }
 }
 

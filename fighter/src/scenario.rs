@@ -2,36 +2,25 @@
 
 use std::collections::VecDeque;
 
-use hitstop_content::{Authored, Stage};
+use hitstop_content::Stage;
 use hitstop_core::{
-    ActorId, Encoder, Num, Player, Problem, RulesBuilder, Setup, Simulation, Snapshot, World,
-    definition,
+    ActorId, Encoder, Num, Player, Problem, Setup, Simulation, Snapshot, World, definition,
 };
 
-use crate::def::Tables;
 use crate::input::relative;
-use crate::{Fighter, Kit, kit};
-
-impl Authored for Fighter {
-    type Tables = Tables;
-    type Stage = Bout;
-
-    fn compile(builder: RulesBuilder, tables: Tables, problems: &mut Vec<Problem>) -> Option<Kit> {
-        kit::compile(builder, tables, problems)
-    }
-}
+use crate::{Fighter, Kit};
 
 definition! {
     /// The match that a scenario runs on.
     pub struct BoutOptions {
-        /// The characters of `p1` and `p2`; by default the first two in name order.
+        /// The characters of `p1` and `p2`, or teams such as `a+b`; by default the first two in name order.
         list characters: String,
         /// The distance between their centres; by default they touch.
         val distance: Num,
-        /// The player, 1 or 2, who starts with their back to the wall.
+        /// The player, 1 or 2, who starts with its back to the wall.
         opt corner: u8,
-        /// The meter that `p1` and `p2` start with.
-        list meter: Num,
+        /// The first `Meter` of `p1` and `p2`.
+        opt meter: [Num; 2],
     }
 }
 
@@ -61,19 +50,19 @@ impl Stage<Kit> for Bout {
         let start = |key, setup: &Setup| {
             Fighter::new(kit, setup).map_err(|error| Problem::error([key], error.to_string()))
         };
-        let setup = Setup::new(seed).with_picks(&options.characters);
-        start("characters", &setup)?;
-        let mut setup = setup.with_option(Fighter::DISTANCE, options.distance.to_string());
-        let mut game = start("distance", &setup)?;
-        if let Some(player) = options.corner {
-            setup = setup.with_option(Fighter::CORNER, player.to_string());
-            game = start("corner", &setup)?;
+        let mut setup =
+            Setup::new(seed).with_picks(&options.characters).with_option(Fighter::INTRO, "false");
+        let mut game = start("characters", &setup)?;
+        let keys = [
+            (Fighter::DISTANCE, Some(options.distance.to_string())),
+            (Fighter::CORNER, options.corner.map(|player| player.to_string())),
+            (Fighter::METER, options.meter.map(|[first, second]| format!("{first},{second}"))),
+        ];
+        // One at a time, so that an error is at its own key.
+        for (key, value) in keys.into_iter().filter_map(|(key, value)| Some((key, value?))) {
+            setup = setup.with_option(key, value);
+            game = start(key, &setup)?;
         }
-        if !options.meter.is_empty() {
-            let amounts: Vec<_> = options.meter.iter().map(Num::to_string).collect();
-            game = start("meter", &setup.with_option(Fighter::METER, amounts.join(",")))?;
-        }
-        game.start_at_once();
         Ok(Self { game, queued: Default::default() })
     }
 
@@ -81,8 +70,20 @@ impl Stage<Kit> for Bout {
         &mut self.game.world
     }
 
+    /// `p1` and `p2`, and then their partners and spawned bodies, as `p1_wisp` and `p1_wisp_2`.
     fn cast(&self) -> Vec<(String, ActorId)> {
-        ["p1", "p2"].map(String::from).into_iter().zip(self.game.seats.actors).collect()
+        let seats = &self.game.seats;
+        let name = |seat: usize| {
+            let (side, character) =
+                (seats.all[seat].side, self.game.body_at(seat).character().name());
+            match (seat, seats.ordinal(seat)) {
+                (0 | 1, _) => format!("p{}", side + 1),
+                (_, 1) => format!("p{}_{character}", side + 1),
+                (_, nth) => format!("p{}_{character}_{nth}", side + 1),
+            }
+        };
+        let all = [seats.teams[0][0], seats.teams[1][0]].into_iter().chain(2..seats.all.len());
+        all.map(|seat| (name(seat), seats.all[seat].actor)).collect()
     }
 
     fn act(&mut self, action: &BoutInputs) -> Result<u32, Problem> {

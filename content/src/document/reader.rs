@@ -198,8 +198,10 @@ impl<'de> de::Deserializer<'de> for At<'_, '_> {
 
     fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Mistake> {
         match &self.node.value {
-            // A decimal goes as its text, so that it never passes through a float.
-            Value::Text(text) | Value::Decimal(text) => visitor.visit_str(text),
+            Value::Text(text) => visitor.visit_str(text),
+            // A decimal goes as its text, so that it never passes through a float. That it is owned
+            // tells it from text, for a visitor that takes both.
+            Value::Decimal(text) => visitor.visit_string(text.to_string()),
             Value::Integer(value) => visitor.visit_i64(*value),
             Value::Flag(flag) => visitor.visit_bool(*flag),
             Value::List(items) => visitor.visit_seq(Items { at: self, rest: items.iter() }),

@@ -1,5 +1,6 @@
 //! Tests that designers write as data.
 
+mod cues;
 mod plan;
 mod run;
 mod stage;
@@ -11,6 +12,7 @@ pub(crate) use plan::Plan;
 pub(crate) use run::{Failure, run};
 pub use stage::Stage;
 
+use self::cues::ExpectedCue;
 use crate::Keys;
 use crate::document::{Reader, keys_of};
 use crate::tree::Node;
@@ -74,6 +76,8 @@ definition! {
         opt fault: Fault,
         /// A formula over the actors' names that must be true.
         opt expect: Formula,
+        /// The cues that must be raised, in the action or on the way to its tick.
+        list expect_cues: ExpectedCue,
     }
 }
 

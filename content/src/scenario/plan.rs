@@ -6,6 +6,7 @@ use hitstop_core::{
     Segment, Tag, TemplateId, nearest,
 };
 
+use super::cues::{ExpectedCue, PlannedCue};
 use super::{Reason, ScenarioActor, ScenarioStep, Written};
 
 const MAX_SECONDS: u32 = 24 * 60 * 60;
@@ -13,6 +14,8 @@ const MAX_SECONDS: u32 = 24 * 60 * 60;
 /// Actors are indexes: the stage's cast first, and then `spawns`.
 pub(crate) struct Plan {
     pub(super) spawns: Vec<Spawn>,
+    /// The actors' names.
+    pub(super) names: Vec<String>,
     pub(super) steps: Vec<Planned>,
     /// The last tick that it may reach.
     pub(super) max_tick: u32,
@@ -30,6 +33,7 @@ pub(super) struct Planned {
     pub(super) refused: Option<Reason>,
     pub(super) fault: Option<Fault>,
     pub(super) expect: Option<Expression>,
+    pub(super) cues: Vec<PlannedCue>,
 }
 
 pub(super) struct Action {
@@ -84,7 +88,9 @@ impl Plan {
             planner.path = vec!["steps".into(), index.into()];
             planner.step(step)
         });
-        Self { spawns, steps: steps.collect(), max_tick: max_tick(rules) }
+        let steps = steps.collect();
+        let names = planner.actors.into_iter().map(String::from).collect();
+        Self { spawns, names, steps, max_tick: max_tick(rules) }
     }
 }
 
@@ -122,7 +128,29 @@ impl Planner<'_> {
             let expression = self.rules.expression(formula.text(), &self.actors);
             expression.map_err(|error| self.formula_error(&["expect"], error)).ok()
         });
-        Planned { at, action, refused: step.refused, fault: step.fault, expect }
+        let cues =
+            step.expect_cues.iter().enumerate().filter_map(|(place, cue)| self.cue(place, cue));
+        Planned {
+            at,
+            action,
+            refused: step.refused,
+            fault: step.fault,
+            expect,
+            cues: cues.collect(),
+        }
+    }
+
+    fn cue(&mut self, place: usize, cue: &ExpectedCue) -> Option<PlannedCue> {
+        let outer = self.path.len();
+        self.path.extend(["expect_cues".into(), place.into()]);
+        let (tag, tags) = (self.tag(&["tag"], &cue.tag), self.rules.tags());
+        let is_cue = |tag| tags.get("GameplayCue").is_some_and(|root| tags.satisfies(tag, root));
+        if tag.is_some_and(|tag| !is_cue(tag)) {
+            self.error(&["tag"], "a cue's tag must be under `GameplayCue`");
+        }
+        let on = cue.on.as_ref().and_then(|name| self.actor("on", name));
+        self.path.truncate(outer);
+        Some(PlannedCue { tag: tag?, on, magnitude: cue.magnitude, count: cue.count })
     }
 
     fn tick(&mut self, at: &Formula) -> Option<u32> {

@@ -5,6 +5,7 @@ use hitstop_core::{
     Segment, Spawn, World,
 };
 
+use super::cues::Raised;
 use super::plan::{Action, Plan, Planned, Verb};
 use super::{Stage, Written};
 
@@ -53,6 +54,8 @@ pub(crate) fn run<R, S: Stage<R>>(
         tick: 0,
         events_seen: 0,
         faults: Vec::new(),
+        cues_seen: 0,
+        raised: Raised::default(),
     };
     runner.spawn(written.header.actors.keys())?;
     for (index, (step, (_, own))) in plan.steps.iter().zip(&written.steps).enumerate() {
@@ -76,6 +79,9 @@ struct Runner<'a, R, S: Stage<R>> {
     events_seen: usize,
     /// The faults that the present step has met, each kind once, with its first tick.
     faults: Vec<(Fault, u32)>,
+    /// How many of this tick's cues are in `raised`, or belong to an earlier step.
+    cues_seen: usize,
+    raised: Raised,
 }
 
 impl<R, S: Stage<R>> Runner<'_, R, S> {
@@ -124,7 +130,23 @@ impl<R, S: Stage<R>> Runner<'_, R, S> {
         self.detour(step)?;
         self.gather_faults();
         let expectation = step.expect.as_ref().map_or(Ok(()), |expect| self.expect(expect));
-        self.check_faults(step).and(expectation)
+        self.gather_cues(step);
+        self.check_faults(step).and(expectation).and(self.check_cues(step))
+    }
+
+    fn gather_cues(&mut self, step: &Planned) {
+        let cues = self.plain.world().cues();
+        let seen = std::mem::replace(&mut self.cues_seen, cues.len());
+        if !step.cues.is_empty() {
+            self.raised.add(cues.get(seen..).unwrap_or_default());
+        }
+    }
+
+    fn check_cues(&mut self, step: &Planned) -> Result<(), Failure> {
+        let (tags, actors) =
+            (self.plain.world().rules().tags(), (&self.actors[..], &self.plan.names[..]));
+        let unmet = std::mem::take(&mut self.raised).check(&step.cues, tags, actors);
+        unmet.map_or(Ok(()), |(problem, notes)| Err(Failure::from(problem).with_notes(notes)))
     }
 
     fn advance(&mut self, ticks: u32, step: &Planned) -> Result<(), Failure> {
@@ -135,8 +157,9 @@ impl<R, S: Stage<R>> Runner<'_, R, S> {
             self.detour(step)?;
             self.plain.finish_tick();
             self.gather_faults();
+            self.gather_cues(step);
             self.plain.begin_tick();
-            (self.tick, self.events_seen) = (self.tick + 1, 0);
+            (self.tick, self.events_seen, self.cues_seen) = (self.tick + 1, 0, 0);
             self.rolled.finish_tick();
             self.rolled.begin_tick();
         }
@@ -215,7 +238,15 @@ impl<R, S: Stage<R>> Runner<'_, R, S> {
         if found.value != Num::ZERO {
             return Ok(());
         }
-        let values = found.reads.iter().map(|(read, value)| format!("{read} = {value}"));
+        let (world, names) = (self.plain.world(), self.plan.names.iter().map(String::as_str));
+        let names: Vec<_> = names.collect();
+        let calls = expression.function_calls().filter_map(|call| {
+            let value =
+                world.evaluate(&world.rules().expression(call, &names).ok()?, &self.actors).value;
+            Some((call.to_owned(), value))
+        });
+        let values =
+            found.reads.into_iter().chain(calls).map(|(read, value)| format!("{read} = {value}"));
         let cause = format!("the expectation is false at tick {}", self.tick);
         Err(Failure::new(&["expect"], cause).with_notes(values))
     }

@@ -28,7 +28,7 @@
 macro_rules! definition {
     (
         $(#[doc = $doc:literal])*
-        $vis:vis struct $name:ident $(short $short:ident)? {
+        $vis:vis struct $name:ident $(short $short:ident)? $(with $extra:ident: $companion:ty)? {
             $($(#[doc = $key_doc:literal])* $kind:ident $key:ident: $type:ty $(= $default:expr)? $(=> $implied:expr)?,)*
         }
     ) => {
@@ -37,11 +37,12 @@ macro_rules! definition {
         #[non_exhaustive]
         $vis struct $name {
             $($(#[doc = $key_doc])* pub $key: $crate::definition!(@type $kind $type),)*
+            $(pub(crate) $extra: $companion,)?
         }
 
         impl Default for $name {
             fn default() -> Self {
-                Self { $($key: $crate::definition!(@default $($default)?),)* }
+                Self { $($key: $crate::definition!(@default $($default)?),)* $($extra: Default::default(),)? }
             }
         }
 
@@ -61,6 +62,7 @@ macro_rules! definition {
                 let default = Self::default();
                 out.table(|out| {
                     $($crate::definition!(@meaning $kind out, $crate::def::support::key(stringify!($key)), &self.$key, &default.$key $(, $implied)?);)*
+                    $($crate::def::Meaning::write(&self.$extra, out);)?
                 });
             }
         }
@@ -77,6 +79,9 @@ macro_rules! definition {
                 where
                     D: serde::Deserializer<'de>,
                 {
+                    $(let Some(value) = <$companion as support::Companion<Self>>::read(self, key, value)? else {
+                        return Ok(());
+                    };)?
                     match key {
                         $(_ if key == support::key(stringify!($key)) => {
                             self.$key = $crate::definition!(@read $kind value);
@@ -85,6 +90,22 @@ macro_rules! definition {
                     }
                     Ok(())
                 }
+
+                fn changed_keys(&self) -> Vec<&'static str> {
+                    let default = Self::default();
+                    let keys = Self::KEYS.iter().zip([$(self.$key != default.$key),*]);
+                    keys.filter_map(|(key, changed)| changed.then_some(*key)).collect()
+                }
+
+                fn copy_keys(&mut self, from: &Self, wanted: &dyn Fn(&str) -> bool) {
+                    $(if wanted(support::key(stringify!($key))) {
+                        self.$key.clone_from(&from.$key);
+                    })*
+                }
+
+                $(fn schema_of(key: &str) -> Option<schemars::Schema> {
+                    <$companion as support::Companion<Self>>::schema(key)
+                })?
             }
 
             impl<'de> serde::Deserialize<'de> for $name {

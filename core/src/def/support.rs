@@ -13,6 +13,30 @@ pub trait Table: Default {
     const SHORT: Option<&'static str> = None;
 
     fn read<'de, D: Deserializer<'de>>(&mut self, key: &str, value: D) -> Result<(), D::Error>;
+
+    /// The keys that are not at their defaults.
+    fn changed_keys(&self) -> Vec<&'static str>;
+
+    fn copy_keys(&mut self, from: &Self, wanted: &dyn Fn(&str) -> bool);
+
+    /// A key's schema, where that is not the one of its field's type.
+    fn schema_of(_key: &str) -> Option<Schema> {
+        None
+    }
+}
+
+/// The field of a table `T` that is declared `with` one. It is no key, and holds what the text says
+/// that the keys' own types cannot.
+pub trait Companion<T> {
+    /// Sees each key first, and gives back a value that is to be read as usual.
+    fn read<'de, D: Deserializer<'de>>(
+        table: &mut T,
+        key: &str,
+        value: D,
+    ) -> Result<Option<D>, D::Error>;
+
+    /// The schema of a key that it reads itself.
+    fn schema(key: &str) -> Option<Schema>;
 }
 
 /// A field's name as content spells it, without the mark of a raw identifier.
@@ -44,7 +68,8 @@ pub fn word<'de, D: Deserializer<'de>>(
 /// The schema of a table, given each key's description and schema in the order of `T::KEYS`.
 pub fn schema<T: Table>(description: &str, keys: Vec<(&str, Schema)>) -> Schema {
     let mut properties = serde_json::Map::new();
-    for (name, (description, mut schema)) in T::KEYS.iter().zip(keys) {
+    for (name, (description, schema)) in T::KEYS.iter().zip(keys) {
+        let mut schema = T::schema_of(name).unwrap_or(schema);
         schema.insert("description".into(), description.trim().into());
         properties.insert((*name).into(), schema.into());
     }

@@ -36,6 +36,7 @@ pub(crate) use registry::{Registry, TaskState};
 
 use crate::def::Op;
 
+pub use crate::names::Operand;
 pub use crate::world::{Calculation, ExecutionCall, StepCall, Targeting};
 use crate::{ActorId, AttributeId, Context, EffectId, Num, Tag, World};
 

@@ -7,6 +7,7 @@ use std::marker::PhantomData;
 
 use super::{Calculation, Data, ExecutionCall, Hooks, Lookup, Progress, StepCall, Targeting, data};
 use crate::def::{Ability, Step};
+use crate::names::{Operand, function_calculator};
 use crate::rules::extensions::{
     Calculators, Executions, Extensions, HookSets, Layout, Registered, Resolvers, Steps,
 };
@@ -39,6 +40,21 @@ impl RulesBuilder {
     {
         self.registry.calculators.add(name, |lookup| Box::new(bind(lookup)));
         self
+    }
+
+    /// Registers a function, which any formula uses as `name(operands...)`, a scenario's too. It may
+    /// read whatever is in the world, so a held modifier and a snapshot cannot have it.
+    pub fn function<F>(
+        &mut self,
+        name: &str,
+        operands: impl IntoIterator<Item = Operand>,
+        bind: impl FnOnce(&mut Lookup<'_>) -> F + 'static,
+    ) -> &mut Self
+    where
+        F: Fn(&Calculation<'_>) -> Num + Send + Sync + 'static,
+    {
+        self.registry.functions.insert(name.to_owned(), operands.into_iter().collect());
+        self.calculator(&function_calculator(name), bind)
     }
 
     /// Registers a [calculator](Self::calculator) that gives true or false, for conditions.
@@ -157,6 +173,8 @@ impl RulesBuilder {
 #[derive(Debug, Default)]
 pub(crate) struct Registry {
     calculators: Unbound<Calculator>,
+    /// The operands of those calculators that are functions.
+    pub(crate) functions: BTreeMap<String, Vec<Operand>>,
     executions: Unbound<Execution>,
     steps: Unbound<GameStep>,
     resolvers: Unbound<Resolver>,

@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::parser::{Parser, Place};
 use super::{Binary, CallerUse, Expr, FormulaError, MAX_ARGUMENTS, Need, Read, Unary};
 use crate::AttributeId;
-use crate::names::{Names, Unknown};
+use crate::names::{Names, Operand, Unknown, function_calculator};
 
 const FUNCTIONS: [&str; 25] = [
     "abs",
@@ -77,9 +77,51 @@ impl<'a> Parser<'a> {
             "curve" => self.curve(),
             "cell" => self.cell(),
             "call" => self.call(),
-            _ => Err(Unknown::among("function", name, FUNCTIONS).at(span)),
+            _ => self.game_function(name, span),
         }?;
         self.expect(")").map(|()| expr)
+    }
+
+    fn game_function(&mut self, name: &str, span: Range<usize>) -> Parsed {
+        let names = self.words.names;
+        let known = FUNCTIONS.into_iter().chain(names.functions.keys().map(String::as_str));
+        let unknown = || Unknown::among("function", name, known).at(span.clone());
+        let found =
+            names.functions.get(name).zip(names.calculator(&function_calculator(name)).ok());
+        let (operands, calculator) = found.ok_or_else(unknown)?;
+        if self.in_snapshot || self.words.place == Place::Held {
+            let why = format!(
+                "a held modifier or a snapshot cannot follow `{name}`; pass its value as a caller value"
+            );
+            return Err(FormulaError::new(why, span));
+        }
+        let mut arguments = Vec::new();
+        for operand in operands.iter().take(MAX_ARGUMENTS) {
+            if !arguments.is_empty() {
+                self.expect(",")?;
+            }
+            arguments.push(self.operand(operand)?);
+        }
+        self.cost += SLOW_COST;
+        self.functions.push(span.start..self.end());
+        Ok(Expr::Function(calculator, Box::new((name.to_owned(), arguments))))
+    }
+
+    fn operand(&mut self, operand: &Operand) -> Parsed {
+        let number = match operand {
+            Operand::Number => return self.expression(),
+            Operand::Actor => {
+                let (actor, span) = self.name("an actor, such as `target`")?;
+                self.actor(actor, span)?.0.into()
+            }
+            Operand::Name { kind, among } => {
+                let (name, span) = self.name(&format!("a {kind}"))?;
+                let place = among.iter().position(|known| known.eq_ignore_ascii_case(name));
+                let known = among.iter().map(String::as_str);
+                place.ok_or_else(|| Unknown::among(kind, name, known).at(span))? as u32
+            }
+        };
+        Ok(Expr::Number(number.into()))
     }
 
     fn allow(&self, name: &str, span: &Range<usize>) -> Result<(), FormulaError> {

@@ -38,6 +38,7 @@ impl Expr {
             }),
             Self::If(parts) => FUNCTION_COST + all(&parts[..]),
             Self::Call(_, arguments) => SLOW_COST + FUNCTION_COST + all(arguments),
+            Self::Function(_, call) => SLOW_COST + FUNCTION_COST + all(&call.1),
             _ => 1,
         }
     }
@@ -72,6 +73,10 @@ impl Display for Expr {
             Self::Call(calculator, arguments) => {
                 arguments.iter().try_for_each(|argument| write!(f, "{argument} "))?;
                 write!(f, "call:{calculator}/{}", arguments.len())
+            }
+            Self::Function(_, call) => {
+                call.1.iter().try_for_each(|operand| write!(f, "{operand} "))?;
+                write!(f, "function:{}", call.0)
             }
         }
     }

@@ -36,12 +36,21 @@ pub(crate) struct Compiled {
     /// The caller values that it reads.
     pub(crate) callers: Vec<CallerUse>,
     pub(crate) calls_game: bool,
+    /// Where its text calls the game's functions.
+    pub(crate) functions: Vec<Range<usize>>,
 }
 
 impl Compiled {
     pub(crate) fn number(value: Num) -> Self {
-        let (reads, callers) = Default::default();
-        Self { expr: Expr::Number(value.settle()), cost: 0, reads, callers, calls_game: false }
+        let (reads, callers, functions) = Default::default();
+        Self {
+            expr: Expr::Number(value.settle()),
+            cost: 0,
+            reads,
+            callers,
+            calls_game: false,
+            functions,
+        }
     }
 
     /// Its settled value, if it is a plain number.
@@ -109,6 +118,8 @@ pub(crate) enum Expr {
     If(Box<[Expr; 3]>),
     /// A calculator that the game registered.
     Call(u16, Vec<Expr>),
+    /// The calculator behind one of the game's functions, with that one's name and operands.
+    Function(u16, Box<(String, Vec<Expr>)>),
 }
 
 /// The index of an actor in a formula's scope.

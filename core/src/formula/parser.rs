@@ -67,6 +67,7 @@ pub(crate) fn parse(text: &str, words: Vocabulary<'_>) -> Result<Compiled, Formu
         calls_game: false,
         reads: Vec::new(),
         callers: Vec::new(),
+        functions: Vec::new(),
         words,
     };
     let expr = match parser.expression()? {
@@ -76,10 +77,10 @@ pub(crate) fn parse(text: &str, words: Vocabulary<'_>) -> Result<Compiled, Formu
     if parser.peek() != Token::End {
         return Err(parser.unexpected("an operator"));
     }
-    let Parser { cost, reads, callers, calls_game, words, .. } = parser;
+    let Parser { cost, reads, callers, calls_game, functions, words, .. } = parser;
     let by_meaning = words.names.behaviour.has(Fix::CompiledFormulaCost);
     let cost = if by_meaning { 1 + expr.cost() } else { cost };
-    Ok(Compiled { expr, cost, reads, callers, calls_game })
+    Ok(Compiled { expr, cost, reads, callers, calls_game, functions })
 }
 
 /// Whether a variable or a local may not have this name.
@@ -101,6 +102,7 @@ pub(super) struct Parser<'a> {
     pub(super) calls_game: bool,
     reads: Vec<LiveRead>,
     pub(super) callers: Vec<CallerUse>,
+    pub(super) functions: Vec<Range<usize>>,
     pub(super) words: Vocabulary<'a>,
 }
 

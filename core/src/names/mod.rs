@@ -1,5 +1,6 @@
 //! Names to ids. Ids follow sorted names, so the order of declaration leaves no trace.
 
+mod operand;
 mod rows;
 
 use std::collections::BTreeMap;
@@ -7,6 +8,8 @@ use std::ops::Range;
 
 pub(crate) use rows::{Row, Rows, Series};
 
+pub use self::operand::Operand;
+pub(crate) use self::operand::function_calculator;
 use crate::spelling::{caseless_order, nearest};
 use crate::{AbilityId, AttributeId, Behaviour, EffectId, FormulaError, Tag, Tags, TemplateId};
 
@@ -98,6 +101,8 @@ pub(crate) struct Names {
     pub(crate) curve_aliases: BTreeMap<String, u16>,
     pub(crate) rows: Rows,
     pub(crate) calculators: NameList,
+    /// The game's own functions, by name.
+    pub(crate) functions: BTreeMap<String, Vec<Operand>>,
 }
 
 impl Names {

@@ -33,6 +33,13 @@ pub struct Expression {
     pub(crate) compiled: Compiled,
 }
 
+impl Expression {
+    /// Each call that it makes to one of the game's functions, as written.
+    pub fn function_calls(&self) -> impl Iterator<Item = &str> {
+        self.compiled.functions.iter().map(|span| &self.text[span.clone()])
+    }
+}
+
 impl Rules {
     /// A hash of what the definitions mean, however they were written or split into files.
     pub fn id(&self) -> Digest {

@@ -94,6 +94,19 @@ impl History {
         self.live &= !edges;
     }
 
+    /// Forgets the stick's edge if it was a tap upward.
+    pub(crate) fn consume_tap_up(&mut self) {
+        let age = self.age(STICK_EDGE);
+        if self.runs(1).find(|run| run.began >= age).is_some_and(|run| run.direction & UP != 0) {
+            self.consume(STICK_EDGE);
+        }
+    }
+
+    /// The stick, cleaned and relative to a facing, and the buttons.
+    pub(crate) fn held(&self, facing: i8) -> u16 {
+        relative(self.direction(), facing) | self.raw & !STICK
+    }
+
     pub(crate) fn live(&self) -> u32 {
         self.live
     }

@@ -1,16 +1,34 @@
 //! Reading numpad notation.
 
-use hitstop_core::nearest;
+use hitstop_core::{Behaviour, Fix, nearest};
 
-use super::{Command, button, stick};
+use super::command::COMPASS;
+use super::{Command, DOWN, UP, button, stick};
+use crate::def::{Leniency, Settings};
 
 /// With the neutrals between repeated directions, this fits in the history.
 const MAX_STEPS: usize = 12;
+/// Each doubles the ways to enter a motion.
+const MAX_OPTIONAL_STEPS: usize = 4;
 const MAX_SEQUENCE_TICKS: usize = 36_000;
+const ROTATIONS: [(&str, u8); 2] = [("360", 1), ("720", 2)];
+
+/// A direction of a motion, as it is written.
+#[derive(Clone, Copy)]
+struct Step {
+    direction: u16,
+    optional: bool,
+}
 
 impl Command {
-    /// Reads a move's input, such as `j.236P`, or says what is wrong with it.
-    pub(crate) fn parse(text: &str, names: &[String]) -> Result<Self, String> {
+    /// Reads a move's input, such as `j.236P`, or says what is wrong with it. It gives each way to
+    /// enter it, the fullest first. A lone direction needs `j.` unless the move has `any_state`.
+    pub(crate) fn parse(
+        text: &str,
+        any_state: bool,
+        settings: &Settings,
+        behaviour: Behaviour,
+    ) -> Result<Vec<Self>, String> {
         let mut command = Self::default();
         let mut rest = text.trim();
         if let Some(after) = rest.strip_prefix("j.").or_else(|| rest.strip_prefix("J.")) {
@@ -22,24 +40,61 @@ impl Command {
             rest = (characters.as_str().strip_prefix(']').filter(|_| command.charge.is_some()))
                 .ok_or("a charge is one direction in brackets, as in `[4]6P`")?;
         }
-        let (digits, mut rest) = split_digits(rest);
-        for digit in digits.chars() {
-            let step = stick(digit).ok_or("directions are 1 to 9, as on a number pad")?;
-            if command.steps.last() == Some(&step) {
-                command.steps.push(0);
-            }
-            command.steps.push(step);
-        }
+        let is_motion = |c: char| c.is_ascii_digit() || c == '(' || c == ')';
+        let (motion, mut rest) = rest.split_at(rest.find(|c| !is_motion(c)).unwrap_or(rest.len()));
+        command.turns =
+            ROTATIONS.iter().find(|(word, _)| *word == motion).map_or(0, |found| found.1);
+        let mut steps = if command.turns > 0 { Vec::new() } else { steps(motion)? };
         if let Some(after) = rest.strip_prefix(']') {
             command.on_release = true;
             rest = (after.strip_suffix('[').filter(|inside| !inside.is_empty()))
                 .ok_or("a release is a button in reversed brackets, as in `]P[`")?;
         }
-        command.buttons = buttons(rest, names)?;
-        command.check().map(|()| command)
+        command.buttons = buttons(rest, &settings.buttons)?;
+        if settings.leniency.contains(&Leniency::SkipDiagonals) {
+            spare_diagonals(&mut steps);
+        }
+        let ways = 1u32 << steps.iter().filter(|step| step.optional).count();
+        let way = |left_out| {
+            let mut way = command.with_steps(&steps, left_out);
+            way.forgive(settings, behaviour);
+            way.check(any_state).map(|()| way)
+        };
+        (0..ways).map(way).collect()
     }
 
-    fn check(&self) -> Result<(), String> {
+    /// The command with these steps, but for the optional ones that have a bit in `left_out`.
+    fn with_steps(&self, steps: &[Step], mut left_out: u32) -> Self {
+        let mut command = self.clone();
+        for step in steps {
+            let is_skipped = step.optional && left_out & 1 == 1;
+            left_out >>= u32::from(step.optional);
+            if is_skipped {
+                command.skipped += 1;
+                continue;
+            }
+            if command.steps.last() == Some(&step.direction) {
+                command.steps.push(0);
+            }
+            command.steps.push(step.direction);
+        }
+        command
+    }
+
+    fn forgive(&mut self, settings: &Settings, behaviour: Behaviour) {
+        let is_dash = self.buttons == 0 && self.steps.first() == self.steps.last();
+        // Without a button, a long hold and then a tap of the same direction is only walking.
+        self.holds_first = self.charge.is_none()
+            && (self.buttons != 0 || !is_dash && behaviour.has(Fix::FirstStepIsHeld));
+        if is_dash
+            && settings.leniency.contains(&Leniency::DiagonalTaps)
+            && self.steps.first().is_some_and(|first| first & (UP | DOWN) == 0)
+        {
+            self.first_may_add = if self.in_air { UP } else { DOWN };
+        }
+    }
+
+    fn check(&self, any_state: bool) -> Result<(), String> {
         if self.steps.len() > MAX_STEPS {
             return Err(format!("a motion is past the limit of {MAX_STEPS} directions"));
         }
@@ -49,13 +104,56 @@ impl Command {
         if self.charge.is_some() && self.steps.is_empty() {
             return Err("a charge needs a direction after it, as in `[4]6P`".into());
         }
-        if self.buttons == 0 && self.charge.is_none() && self.steps.len() < 2 {
+        if self.buttons == 0 && self.turns > 0 {
+            return Err("a rotation needs a button, as in `360P`".into());
+        }
+        let least = if self.in_air || any_state { 1 } else { 2 };
+        if self.buttons == 0 && self.charge.is_none() && self.steps.len() < least {
             return Err("an input needs a button or a motion, as in `5P` or `66`".into());
         }
         if self.buttons == 0 && self.steps.last() == Some(&0) {
             return Err("a motion with no button cannot end in neutral".into());
         }
         Ok(())
+    }
+}
+
+/// Reads directions such as `2(3)6`.
+fn steps(mut motion: &str) -> Result<Vec<Step>, String> {
+    const BRACKETS: &str = "an optional step is one direction in round brackets, as in `2(3)6P`";
+    let mut steps = Vec::new();
+    while !motion.is_empty() {
+        let (digit, optional, length) = match *motion.as_bytes() {
+            [b'(', digit @ b'0'..=b'9', b')', ..] => (digit, true, 3),
+            [digit @ b'0'..=b'9', ..] => (digit, false, 1),
+            _ => return Err(BRACKETS.into()),
+        };
+        let direction = stick(digit.into()).ok_or("directions are 1 to 9, as on a number pad")?;
+        steps.push(Step { direction, optional });
+        motion = &motion[length..];
+    }
+    match steps.iter().filter(|step| step.optional).count() > MAX_OPTIONAL_STEPS {
+        true => Err(format!("a motion is past the limit of {MAX_OPTIONAL_STEPS} optional steps")),
+        false => Ok(steps),
+    }
+}
+
+/// Makes each diagonal optional that lies between its two neighbours, as far as the limit allows.
+fn spare_diagonals(steps: &mut [Step]) {
+    let mut spare = MAX_OPTIONAL_STEPS - steps.iter().filter(|step| step.optional).count();
+    for place in 2..steps.len() {
+        let [before, middle, after] = [2, 1, 0].map(|back| steps[place - back]);
+        let is_straight = |step: Step| COMPASS.iter().step_by(2).any(|&to| to == step.direction);
+        if is_straight(before)
+            && is_straight(after)
+            && before.direction ^ after.direction == middle.direction
+            && middle.direction != 0
+            && !middle.optional
+            && spare > 0
+        {
+            steps[place - 1].optional = true;
+            spare -= 1;
+        }
     }
 }
 

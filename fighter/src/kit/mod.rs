@@ -1,20 +1,39 @@
 //! A fighting game's compiled content.
+//!
+//! The tables go through `inherit`, then `declare` (with `script`, `uses` and `vocabulary`), `check`
+//! and `compile`.
 
+mod blow;
 mod check;
 mod compile;
 mod declare;
+mod identity;
+mod inherit;
+mod moves;
+mod script;
+mod uses;
+mod vocabulary;
 
+use std::fmt;
 use std::sync::Arc;
 
-use hitstop_core::extend::{ActorData, Pool, WorldData};
-use hitstop_core::{AbilityId, EffectId, Num, Rules, TemplateId};
+use hitstop_core::{
+    AbilityId, ActorId, EffectId, Fix, GrantOptions, Num, Rules, TagQuery, TemplateId, World,
+};
 
+pub use self::blow::Blow;
+pub(crate) use self::blow::{Hit, Reaction};
 pub(crate) use self::compile::compile;
-pub(crate) use self::declare::Ids;
-use crate::Body;
-use crate::def::{self, Area, Connection, Guard, MoveKind, Settings, Velocity};
-use crate::input::{self, Command};
-use crate::state::{BodyState, ProjectileState, RoundState};
+pub(crate) use self::declare::{Extras, Ids};
+pub(crate) use self::moves::{Candidate, covers, origin_bit};
+pub use self::moves::{Move, MovePhase};
+pub(crate) use self::script::{FIRST_FRAME, LAPS};
+use crate::def::{self, Presentation, Settings};
+use crate::input;
+use crate::state::{Keys, StunTags};
+
+/// The most moves that a character has. The numbers of other characters' moves start above it.
+const MAX_MOVES: usize = 128;
 
 /// A fighting game's rules: the ability system's, with the settings and the characters. Cloning
 /// shares them.
@@ -25,11 +44,75 @@ pub struct Kit(pub(crate) Arc<Compiled>);
 pub(crate) struct Compiled {
     pub(crate) rules: Rules,
     pub(crate) settings: Settings,
-    pub(crate) characters: Vec<Character>,
+    /// The characters, and then the bodies that moves spawn.
+    pub(crate) cast: Vec<Character>,
+    /// How many of those are characters.
+    playable: usize,
+    /// By ability: the place in `cast` and the place in that one's list, if it is a move.
+    homes: Vec<Option<(usize, usize)>>,
+    /// By ability: whether it starts by itself and is meant to keep running.
+    passives: Vec<bool>,
     pub(crate) ids: Ids,
-    pub(crate) body: ActorData<BodyState>,
-    pub(crate) round: WorldData<RoundState>,
-    pub(crate) projectiles: Pool<ProjectileState>,
+    pub(crate) extras: Extras,
+    pub(crate) stun_tags: StunTags,
+    pub(crate) any_stun: TagQuery,
+    pub(crate) keys: Keys,
+    /// The game's reactions.
+    pub(crate) reactions: Vec<Reaction>,
+    /// The lists that a [`Blow`] names by their place.
+    pub(crate) effect_lists: Vec<Vec<EffectId>>,
+    /// The input bits that some ability is bound to.
+    pub(crate) bound_inputs: u16,
+    /// Whether content or the game's code can see or move bodies while the ability system runs.
+    pub(crate) scripted: bool,
+    /// Whether some hit can reach a body that is down.
+    pub(crate) has_otg: bool,
+    pub(crate) extension: Option<Box<dyn Extension>>,
+}
+
+/// A game's own code, as the tick calls it.
+pub(crate) trait Extension: Send + Sync {
+    fn contact(&self, world: &World, attacker: ActorId, defender: ActorId, blow: &mut Blow);
+
+    fn step(&self, world: &mut World, fighters: [ActorId; 2]);
+}
+
+impl fmt::Debug for dyn Extension {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("Extension")
+    }
+}
+
+impl Compiled {
+    #[inline]
+    pub(crate) fn has(&self, fix: Fix) -> bool {
+        self.rules.behaviour().has(fix)
+    }
+
+    /// The move that has this number for a character. Its own count from 1 in name order, and
+    /// anybody else's follow, in the order of their abilities.
+    #[inline]
+    pub(crate) fn numbered<'a>(&'a self, of: &'a Character, number: u16) -> Option<&'a Move> {
+        let place = usize::from(number).checked_sub(1)?;
+        match place.checked_sub(MAX_MOVES) {
+            None => of.moves.get(place),
+            Some(ability) => self.move_at(ability),
+        }
+    }
+
+    /// The move that an ability plays, if it is one.
+    pub(crate) fn move_of(&self, ability: AbilityId) -> Option<&Move> {
+        self.move_at(ability.index())
+    }
+
+    fn move_at(&self, ability: usize) -> Option<&Move> {
+        let (character, place) = (*self.homes.get(ability)?)?;
+        Some(&self.cast[character].moves[place])
+    }
+
+    pub(crate) fn is_passive(&self, ability: AbilityId) -> bool {
+        self.passives.get(ability.index()) == Some(&true)
+    }
 }
 
 impl Kit {
@@ -50,7 +133,17 @@ impl Kit {
 
     /// The characters, in name order. There is at least one.
     pub fn characters(&self) -> &[Character] {
-        &self.0.characters
+        &self.0.cast[..self.0.playable]
+    }
+
+    /// The bodies that moves can spawn, in name order.
+    pub fn bodies(&self) -> &[Character] {
+        &self.0.cast[self.0.playable..]
+    }
+
+    /// The move that an ability plays, such as the one in a cue's context.
+    pub fn move_of(&self, ability: AbilityId) -> Option<&Move> {
+        self.0.move_of(ability)
     }
 
     /// Reads inputs in numpad notation, such as `2MK 5*8 236P`, for a body that faces right. A
@@ -71,19 +164,36 @@ impl AsRef<Rules> for Kit {
 #[error("{0}")]
 pub struct NotationError(String);
 
-/// A character.
+/// A character, or a kind of body that moves spawn.
 #[derive(Debug)]
 pub struct Character {
     name: String,
+    /// Its place in the cast.
+    pub(crate) place: usize,
     /// Its table, without the moves.
     pub(crate) def: def::Character,
     pub(crate) template: TemplateId,
     pub(crate) half_width: Num,
     moves: Vec<Move>,
-    /// Places in `moves`, the first to be tried first.
-    pub(crate) by_priority: Vec<usize>,
+    /// Each way in which input can start a move that it has or may be granted, the first to be
+    /// tried first.
+    pub(crate) candidates: Vec<Candidate>,
     /// Every edge of the input that some move needs.
     pub(crate) heard_edges: u32,
+    /// A bit for each state from which input can start some move.
+    pub(crate) origins: u8,
+    /// Whether the tap that starts a jump would also enter one of its moves in the air.
+    pub(crate) taps_up: bool,
+    /// Whether it has a move to recover in the air with, and so does not recover by itself.
+    pub(crate) recovers_by_move: bool,
+    pub(crate) reactions: Vec<Reaction>,
+    pub(crate) entrance: Option<AbilityId>,
+    pub(crate) assist: Option<AbilityId>,
+    /// The places in the cast of the bodies that it, or one of those, can spawn.
+    pub(crate) spawns: Vec<usize>,
+    /// For a body: what it is given each time that it is spawned.
+    pub(crate) grants: Vec<(AbilityId, GrantOptions)>,
+    pub(crate) effects: Vec<EffectId>,
 }
 
 impl Character {
@@ -97,158 +207,24 @@ impl Character {
         &self.moves
     }
 
-    /// Its table, but for the moves, which are in [`moves`](Self::moves).
+    /// Its table with all that it inherits, but for the moves, which are in [`moves`](Self::moves).
     pub fn definition(&self) -> &def::Character {
         &self.def
     }
 
-    pub(crate) fn numbered(&self, number: u16) -> Option<&Move> {
-        self.moves.get(usize::from(number).wrapping_sub(1))
-    }
-}
-
-/// One of a character's moves.
-#[derive(Debug)]
-pub struct Move {
-    name: String,
-    pub(crate) def: def::Move,
-    /// Its place in the character's list, plus one.
-    pub(crate) number: u16,
-    ability: AbilityId,
-    pub(crate) command: Command,
-    /// What the body's own boxes do.
-    pub(crate) hits: Vec<Hit>,
-    /// What its projectile does, and the effect that it carries.
-    pub(crate) shot: Option<(Hit, Option<EffectId>)>,
-    /// For each of its cancels, a bit for the place of each move that can follow.
-    cancel_targets: Vec<u128>,
-}
-
-impl Move {
-    /// Its name.
-    pub fn name(&self) -> &str {
-        &self.name
+    /// What its table holds for a renderer.
+    pub fn presentation(&self) -> &Presentation {
+        &self.def.presentation
     }
 
-    /// Its input, in numpad notation.
-    pub fn input(&self) -> &str {
-        &self.def.input
+    /// The number that a move has for it: see [`Compiled::numbered`].
+    pub(crate) fn number_of(&self, of: &Move) -> u16 {
+        let place = if of.home == self.place { of.place } else { MAX_MOVES + of.ability().index() };
+        place as u16 + 1
     }
 
-    /// For each of its inputs: the direction to charge first, if any, and then the fewest ticks
-    /// that perform it, for a body that faces right.
-    pub fn performances(&self) -> Vec<(Option<u16>, Vec<u16>)> {
-        vec![(self.command.charge, self.command.inputs())]
+    /// For a body: how many of it each fighter can have out.
+    pub(crate) fn limit(&self) -> usize {
+        self.def.limit.map_or(1, usize::from)
     }
-
-    /// Whether it is a move for the state that `body` is in, such as on the ground or in the air.
-    pub fn starts_from(&self, body: Body<'_>) -> bool {
-        !body.is_stunned() && self.command.in_air == body.pose.body.is_airborne()
-    }
-
-    /// What sort of move it is.
-    pub fn kind(&self) -> MoveKind {
-        self.def.kind
-    }
-
-    /// Its ability.
-    pub fn ability(&self) -> AbilityId {
-        self.ability
-    }
-
-    /// Its table.
-    pub fn definition(&self) -> &def::Move {
-        &self.def
-    }
-
-    /// Whether it has a hitbox, a throwbox or a projectile.
-    pub fn attacks(&self) -> bool {
-        self.def.attacks()
-    }
-
-    /// The part of the move that a frame is in.
-    pub fn phase(&self, frame: u16) -> MovePhase {
-        match frame {
-            _ if frame < self.def.startup => MovePhase::Startup,
-            _ if frame <= self.def.last_active() => MovePhase::Active,
-            _ => MovePhase::Recovery,
-        }
-    }
-
-    pub(crate) fn throws(&self) -> bool {
-        self.def.throwbox.is_some()
-    }
-
-    /// Whether its buttons break a throw.
-    pub(crate) fn techs(&self) -> bool {
-        self.throws() && self.def.tech
-    }
-
-    /// A bit for the place of each move that can cut this one short now.
-    pub(crate) fn followers(&self, body: &BodyState) -> u128 {
-        let usual = [self.def.startup, self.def.last_active().saturating_add(2)];
-        let is_open = |cancel: &def::Cancel| {
-            covers(cancel.frames.or(Some(usual)), body.frame)
-                && match cancel.on[..] {
-                    [] => !body.has_connected(Connection::Whiff),
-                    _ => cancel.on.iter().any(|&how| body.has_connected(how)),
-                }
-        };
-        let open = self.def.cancel.iter().zip(&self.cancel_targets).filter(|(c, _)| is_open(c));
-        open.fold(0, |all, (_, targets)| all | targets)
-    }
-
-    pub(crate) fn is_among(&self, moves: u128) -> bool {
-        moves >> (self.number - 1) & 1 == 1
-    }
-}
-
-impl def::Move {
-    pub(crate) fn attacks(&self) -> bool {
-        let has_box = self.hitbox.is_some() || self.throwbox.is_some();
-        has_box || !self.hits.is_empty() || self.projectile.is_some()
-    }
-
-    pub(crate) fn last_active(&self) -> u16 {
-        self.startup.saturating_add(self.active).saturating_sub(1)
-    }
-
-    pub(crate) fn last_frame(&self) -> u16 {
-        self.last_active().saturating_add(self.recovery)
-    }
-}
-
-/// The part of a move.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[expect(clippy::exhaustive_enums, reason = "a frame is before, among or after the active ones")]
-pub enum MovePhase {
-    /// Before the active frames.
-    Startup,
-    /// The active frames.
-    Active,
-    /// After them.
-    Recovery,
-}
-
-/// One hit, with everything that it takes from its move filled in.
-#[derive(Debug)]
-pub(crate) struct Hit {
-    pub(crate) frames: [u16; 2],
-    pub(crate) area: Area,
-    pub(crate) damage: Num,
-    pub(crate) chip: Num,
-    pub(crate) hitstun: u16,
-    pub(crate) blockstun: u16,
-    pub(crate) hitstop: u16,
-    pub(crate) guard: Guard,
-    pub(crate) pushback: Num,
-    pub(crate) launch: Option<Velocity>,
-    pub(crate) knockdown: bool,
-    pub(crate) on_hit: Vec<EffectId>,
-    pub(crate) on_block: Vec<EffectId>,
-}
-
-/// Whether a frame is in a range, where no range is the whole move.
-pub(crate) fn covers(frames: Option<[u16; 2]>, frame: u16) -> bool {
-    frames.is_none_or(|[first, last]| (first..=last).contains(&frame))
 }

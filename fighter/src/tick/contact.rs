@@ -1,30 +1,42 @@
 //! Finding every contact of a tick, and what each amounts to, before any is applied.
 
-use hitstop_core::{Num, RecordHandle, Spec, Vec2, Which};
+use hitstop_core::{Expression, Num, RecordHandle, Spec, Vec2};
 
 use super::Tick;
-use crate::boxes::{HALF, meeting};
-use crate::def::{AttackClass, Guard};
+use crate::Impact;
+use crate::boxes::meeting;
+use crate::def::{AttackClass, Guard, Response};
 use crate::input::{BACK, DOWN, relative};
-use crate::kit::{Hit, Move, MovePhase, covers};
-use crate::state::along;
-use crate::{FightEvent, Impact};
+use crate::kit::{Blow, Hit, Move, MovePhase, covers};
+use crate::state::{Role, State, Surroundings, direction};
 
-/// An attack that has reached the other side.
+/// An attack that has reached a body of the other side.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Contact {
-    pub(super) attacker: usize,
-    pub(super) move_number: u16,
-    pub(super) by: Weapon,
+    pub(super) attack: Attack,
+    /// The attacker's, from before a reflection can change it.
+    pub(super) side: usize,
     pub(super) impact: Impact,
-    pub(super) point: Vec2,
-    /// Which way it pushes.
-    pub(super) direction: i8,
+    pub(super) blow: Blow,
+    /// Whether the defender was down.
+    pub(super) on_the_ground: bool,
     pub(super) damage: Spec,
     /// The attacker's, from before the other half of a trade can change it.
     pub(super) stun_bonus: Num,
     /// The effect that a projectile carries.
     pub(super) carried: Option<Spec>,
+}
+
+/// A box of one body's that overlaps another.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Attack {
+    pub(super) attacker: usize,
+    pub(super) defender: usize,
+    pub(super) move_number: u16,
+    pub(super) by: Weapon,
+    pub(super) point: Vec2,
+    /// Which way it pushes.
+    pub(super) direction: i8,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -34,220 +46,276 @@ pub(super) enum Weapon {
     Projectile(RecordHandle),
 }
 
-impl Tick<'_> {
+impl<'a> Tick<'a> {
     pub(super) fn resolve_contacts(&mut self) {
-        let mut contacts = std::mem::take(&mut self.buffers.contacts);
-        let changed = match (0..2).find(|&side| self.bodies[side].grab_ticks > 0) {
-            Some(thrower) => self.hold(thrower, &mut contacts),
+        let thrower = self.points.into_iter().find(|&seat| self.bodies[seat].grab_ticks > 0);
+        let changed = match thrower {
+            Some(thrower) => self.hold(thrower),
             None => {
-                self.seats
-                    .order
-                    .into_iter()
-                    .for_each(|side| self.find_strikes(side, &mut contacts));
-                self.find_throws(&mut contacts)
+                self.all().for_each(|seat| self.find_strikes(seat));
+                self.find_throws()
             }
         };
-        if changed || !contacts.is_empty() {
-            // A later stun replaces an earlier one, and a block must not undo a hit.
-            contacts.sort_by_key(|contact| contact.impact.lands());
+        if changed || !self.buffers.contacts.is_empty() {
+            let mut contacts = std::mem::take(&mut self.buffers.contacts);
             self.apply_contacts(&contacts);
-            self.seats.order.into_iter().for_each(|side| self.follow_move(side));
+            contacts.clear();
+            self.buffers.contacts = contacts;
+            self.follow_moves();
             self.separate();
         }
-        contacts.clear();
-        self.buffers.contacts = contacts;
     }
 
-    fn find_strikes(&self, side: usize, contacts: &mut Vec<Contact>) {
-        let (body, target) = (&self.bodies[side], self.pose(1 - side));
-        // Armour that one contact of this tick uses up is gone for the next.
-        let mut absorbed = target.body.absorbed;
-        let mut impact = |hit: &Hit| {
-            let impact = self.impact(1 - side, hit, absorbed);
-            absorbed = absorbed.saturating_add((impact == Impact::Absorbed).into());
-            impact
-        };
-        if let Some(now) = self.current_move(side).filter(|now| !now.throws() && !body.is_frozen())
-            && let Some((place, hit, point)) = self.reach(side)
-            && self.is_exposed(1 - side, AttackClass::Strike)
-            && (!body.is_airborne() || self.is_exposed(1 - side, AttackClass::Air))
+    fn find_strikes(&mut self, seat: usize) {
+        let body = &self.bodies[seat];
+        if body.move_number != 0 && !body.is_frozen() && self.pose(seat).attacks().next().is_some()
         {
-            contacts.push(self.contact(side, now, place, impact(hit), point));
+            for defender in self.all() {
+                if let Some(attack) = self.reach(seat, defender) {
+                    self.add_contact(attack);
+                }
+            }
         }
-        for flying in self.flying(side).filter(|flying| !flying.frozen && self.round.paused == 0) {
-            if let Some(point) = target.touched_by(flying.rect)
-                && self.is_exposed(1 - side, AttackClass::Projectile)
-                && let Some(state) = self.world.record(self.kit.projectiles, flying.handle)
-            {
-                contacts.push(Contact {
-                    attacker: side,
-                    move_number: flying.from.number,
-                    by: Weapon::Projectile(flying.handle),
-                    impact: impact(flying.hit),
-                    point,
-                    direction: state.facing,
-                    damage: state.damage,
-                    stun_bonus: self.world.current(self.actor(side), self.kit.ids.stun_bonus),
-                    carried: flying
-                        .from
-                        .shot
-                        .as_ref()
-                        .and_then(|shot| shot.1)
-                        .map(|_| state.effect),
-                });
+        let mut place = 0;
+        while let Some(flying) = self.nth_projectile(seat, place).filter(|_| self.round.paused == 0)
+        {
+            place += 1;
+            for defender in self.all() {
+                if !flying.frozen
+                    && self.is_target(seat, defender)
+                    && let Some(point) = self.pose(defender).touched_by(flying.rect, flying.travel)
+                {
+                    let (move_number, by, direction) =
+                        (flying.move_number, flying.by, flying.facing);
+                    self.add_contact(Attack {
+                        attacker: seat,
+                        defender,
+                        move_number,
+                        by,
+                        point,
+                        direction,
+                    });
+                }
             }
         }
     }
 
-    /// The first of a body's hits that touches the other, and where.
-    fn reach(&self, side: usize) -> Option<(usize, &Hit, Vec2)> {
-        let target = self.pose(1 - side);
-        let mut attacks = self.pose(side).attacks();
-        attacks.find_map(|(place, hit, rect)| Some((place, hit, target.touched_by(rect)?)))
+    fn is_target(&self, attacker: usize, seat: usize) -> bool {
+        let body = &self.bodies[seat];
+        body.side() != self.bodies[attacker].side()
+            && match body.role() {
+                Role::Point | Role::Assist => true,
+                Role::Spawned => self.character(seat).def.vulnerable,
+                Role::Away => false,
+            }
     }
 
-    fn contact(
+    /// The first of a body's hits that touches another.
+    fn reach(&self, seat: usize, defender: usize) -> Option<Attack> {
+        let pose = self.pose(seat);
+        let now = pose.now.filter(|_| self.is_target(seat, defender))?;
+        let (target, travel) = (self.pose(defender), self.sweep_of(seat));
+        let (place, point) = pose.attacks().find_map(|(place, _, rect)| match now.throws() {
+            // The fighters' own throws can be broken, and are found apart.
+            true if self.is_point(seat) || !self.is_point(defender) => None,
+            true => Some((place, meeting(rect, target.frame_box())?)),
+            false => Some((place, target.touched_by(rect, travel)?)),
+        })?;
+        Some(self.attack(seat, defender, place, point))
+    }
+
+    pub(super) fn attack(
         &self,
-        side: usize,
-        now: &Move,
+        attacker: usize,
+        defender: usize,
         place: usize,
-        impact: Impact,
         point: Vec2,
-    ) -> Contact {
-        Contact {
-            attacker: side,
-            move_number: now.number,
-            by: Weapon::Body(place),
-            impact,
-            point,
-            direction: self.bodies[side].toward,
-            damage: self.world.spec(self.kit.ids.damage, self.actor(side)),
-            stun_bonus: self.world.current(self.actor(side), self.kit.ids.stun_bonus),
-            carried: None,
+    ) -> Attack {
+        let body = &self.bodies[attacker];
+        let direction = match () {
+            () if self.character(attacker).def.projectile => body.facing,
+            () if self.is_point(attacker) && self.is_point(defender) => body.toward,
+            () => direction(body.position.x, self.bodies[defender].position.x, body.facing),
+        };
+        let (move_number, by) = (body.move_number, Weapon::Body(place));
+        Attack { attacker, defender, move_number, by, point, direction }
+    }
+
+    pub(super) fn source_of(&self, attack: &Attack) -> Option<(&'a Move, &'a Hit)> {
+        let from = self.kit.numbered(self.character(attack.attacker), attack.move_number)?;
+        match attack.by {
+            Weapon::Body(place) => Some((from, from.hits.get(place)?)),
+            Weapon::Projectile(_) => Some((from, &from.shot.as_ref()?.0)),
         }
     }
 
-    fn is_exposed(&self, side: usize, class: AttackClass) -> bool {
-        let (ids, body) = (&self.kit.ids, &self.bodies[side]);
+    pub(super) fn is_by_projectile(&self, attack: &Attack) -> bool {
+        matches!(attack.by, Weapon::Projectile(_)) || self.character(attack.attacker).def.projectile
+    }
+
+    /// Makes a contact of an attack, unless the defender's state or invulnerability rules it out.
+    fn add_contact(&mut self, attack: Attack) {
+        let Some((from, _)) = self.source_of(&attack) else { return };
+        let (defender, (state, stuns)) = (attack.defender, self.status(attack.defender));
+        let is_juggled = (stuns.launched || state == State::Down) && state != State::Carried;
+        let is_open = match () {
+            () if from.throws() => self.can_throw(attack.attacker, defender),
+            () if is_juggled && self.bodies[defender].juggles >= self.kit.settings.juggle_limit => {
+                false
+            }
+            () if !(state.can_be_struck() || state == State::Down && self.kit.has_otg) => false,
+            () if self.is_by_projectile(&attack) => {
+                self.is_exposed(defender, AttackClass::Projectile)
+            }
+            () => {
+                let from_air = self.bodies[attack.attacker].is_airborne();
+                self.is_exposed(defender, AttackClass::Strike)
+                    && (!from_air || self.is_exposed(defender, AttackClass::Air))
+            }
+        };
+        if is_open {
+            self.judge(attack, state);
+        }
+    }
+
+    /// Works out what comes of an attack on a body in this state, and notes the contact.
+    pub(super) fn judge(&mut self, attack: Attack, state: State) {
+        let Some((from, hit)) = self.source_of(&attack) else { return };
+        let usual = |tick: &Self, blow: &Blow| match from.throws() {
+            true => Impact::Thrown,
+            false => tick.usual_impact(attack.defender, state, blow.guard),
+        };
+        let blow = self.read_blow(&attack, hit, usual);
+        let on_the_ground = state == State::Down;
+        let impact = match blow.impact.filter(|_| !from.throws()) {
+            _ if on_the_ground && !blow.otg && !from.throws() => return,
+            None => usual(self, &blow),
+            Some(Response::Miss) => return,
+            Some(Response::Hit) => Impact::Hit,
+            Some(Response::Counter) => Impact::Counter,
+            Some(Response::Block) => Impact::Blocked,
+            Some(Response::Armour) => Impact::Absorbed,
+            Some(Response::Reflect) if self.is_by_projectile(&attack) => Impact::Reflected,
+            Some(Response::Parry | Response::Reflect) => Impact::Parried,
+        };
+        let (actor, ids) = (self.actor(attack.attacker), &self.kit.ids);
+        let shot = match attack.by {
+            Weapon::Projectile(handle) => self.world.record(self.kit.keys.projectiles, handle),
+            Weapon::Body(_) => None,
+        };
+        let has_effect = from.shot.as_ref().is_some_and(|(_, effect)| effect.is_some());
+        self.buffers.contacts.push(Contact {
+            attack,
+            side: self.bodies[attack.attacker].side(),
+            impact,
+            blow,
+            on_the_ground,
+            damage: shot.map_or_else(|| self.world.spec(ids.damage, actor), |shot| shot.damage),
+            stun_bonus: self.world.current(actor, ids.stun_bonus),
+            carried: shot.filter(|_| has_effect).map(|shot| shot.effect),
+        });
+    }
+
+    /// A hit's keys after its formulas, then the game's reactions, its character's and its own, and
+    /// last the game's code.
+    fn read_blow(
+        &mut self,
+        attack: &Attack,
+        hit: &Hit,
+        usual: impl Fn(&Self, &Blow) -> Impact,
+    ) -> Blow {
+        let (kit, mut blow) = (self.kit, hit.blow);
+        let layers = [&kit.reactions, &self.character(attack.attacker).reactions, &hit.reactions];
+        if hit.formulas.is_empty()
+            && layers.iter().all(|it| it.is_empty())
+            && kit.extension.is_none()
+        {
+            return blow;
+        }
+        self.publish();
+        let (key, usual) = (kit.keys.surroundings, usual(self, &blow));
+        let calm = *self.world.world_data(key);
+        *self.world.world_data_mut(key) = Surroundings {
+            blocked: (usual == Impact::Blocked).into(),
+            countered: (usual == Impact::Counter).into(),
+            by_projectile: self.is_by_projectile(attack).into(),
+            ..calm
+        };
+        let actors = [attack.defender, attack.attacker, attack.attacker].map(|it| self.actor(it));
+        let mut read = |formula: &Expression, listed| {
+            self.world.world_data_mut(key).listed = listed;
+            self.world.read_formula(formula, &actors)
+        };
+        hit.formulas.apply(&mut blow, &mut read);
+        for layer in layers {
+            let mut is_true = |when| read(when, Num::ZERO) != Num::ZERO;
+            if let Some(reaction) =
+                layer.iter().find(|it| it.when.as_ref().is_none_or(&mut is_true))
+            {
+                reaction.apply(&mut blow, &mut read);
+            }
+        }
+        *self.world.world_data_mut(key) = calm;
+        if let Some(extension) = &kit.extension {
+            extension.contact(self.world, actors[1], actors[0], &mut blow);
+        }
+        blow.bounded()
+    }
+
+    /// Whether no tag and no window of its move protects a body from a class of attack.
+    pub(super) fn is_exposed(&self, seat: usize, class: AttackClass) -> bool {
+        let (ids, frame) = (&self.kit.ids, self.bodies[seat].frame);
         let tag = match class {
             AttackClass::Strike => ids.invulnerable_to_strikes,
             AttackClass::Air => ids.invulnerable_to_air,
             AttackClass::Throw => ids.invulnerable_to_throws,
             AttackClass::Projectile => ids.invulnerable_to_projectiles,
         };
-        let mut windows = self.current_move(side).into_iter().flat_map(|now| &now.def.invulnerable);
-        let protected = self.has(side, tag)
-            || self.world.tag_count(self.actor(side), ids.invulnerable) > 0
-            || self.has(side, ids.is_down)
-            || (self.has(side, ids.is_launched) && body.juggles >= self.kit.settings.juggle_limit)
+        let mut windows = self.current_move(seat).into_iter().flat_map(|now| &now.def.invulnerable);
+        let protected = self.has(seat, tag)
+            || self.world.tag_count(self.actor(seat), ids.invulnerable) > 0
             || windows.any(|window| {
-                covers(window.frames, body.frame)
-                    && (window.to.is_empty() || window.to.contains(&class))
+                covers(window.frames, frame) && (window.to.is_empty() || window.to.contains(&class))
             });
         !protected
     }
 
-    fn impact(&self, defender: usize, hit: &Hit, absorbed: u8) -> Impact {
-        let frame = self.bodies[defender].frame;
-        let Some(now) = self.current_move(defender) else {
-            return if self.guards(defender, hit.guard) { Impact::Blocked } else { Impact::Hit };
+    /// What the defender's own guard, armour or attack makes of a strike.
+    fn usual_impact(&self, seat: usize, state: State, guard: Guard) -> Impact {
+        let body = &self.bodies[seat];
+        let Some(now) = self.current_move(seat) else {
+            return if self.guards(seat, state, guard) { Impact::Blocked } else { Impact::Hit };
         };
+        // Armour that one contact of this tick uses up is gone for the next.
+        let used = |it: &&Contact| it.attack.defender == seat && it.impact == Impact::Absorbed;
+        let absorbed =
+            usize::from(body.absorbed) + self.buffers.contacts.iter().filter(used).count();
         match &now.def.armour {
-            Some(armour) if covers(armour.frames, frame) && absorbed < armour.hits => {
+            Some(armour)
+                if covers(armour.frames, body.frame) && absorbed < usize::from(armour.hits) =>
+            {
                 Impact::Absorbed
             }
-            _ if now.attacks() && now.phase(frame) != MovePhase::Recovery => Impact::Counter,
+            _ if now.attacks() && now.phase(body.frame) != MovePhase::Recovery => Impact::Counter,
             _ => Impact::Hit,
         }
     }
 
     /// Back is away from the opponent's body, not from where the defender faces: a cross-up.
-    fn guards(&self, side: usize, guard: Guard) -> bool {
-        let (ids, body) = (&self.kit.ids, &self.bodies[side]);
+    fn guards(&self, seat: usize, state: State, guard: Guard) -> bool {
+        let body = &self.bodies[seat];
         let stick = relative(body.input.direction(), body.toward);
-        let right_height = match guard {
+        let is_right = match guard {
+            Guard::Unblockable => false,
+            _ if body.is_airborne() => self.kit.settings.air_guard,
             Guard::High => true,
             Guard::Low => stick & DOWN != 0,
             Guard::Overhead => stick & DOWN == 0,
-            Guard::Unblockable => false,
         };
-        stick & BACK != 0
-            && right_height
-            && !body.is_airborne()
+        state.guards()
+            && self.is_point(seat)
+            && stick & BACK != 0
+            && is_right
             && body.jump_ticks == 0
-            && (self.has(side, ids.in_blockstun) || !self.has(side, ids.stunned))
-    }
-
-    /// Settles throws, which lose to any strike of the same tick. Says whether one was broken.
-    fn find_throws(&mut self, contacts: &mut Vec<Contact>) -> bool {
-        let grabs = [0, 1].map(|side| {
-            let now = self.current_move(side).filter(|now| now.throws())?;
-            let (body, target) = (&self.bodies[side], &self.bodies[1 - side]);
-            let holds = contacts.is_empty()
-                && !body.is_frozen()
-                && body.is_airborne() == target.is_airborne()
-                && !self.has(1 - side, self.kit.ids.in_hitstun)
-                && !self.has(1 - side, self.kit.ids.in_blockstun)
-                && self.is_exposed(1 - side, AttackClass::Throw);
-            // It takes the body itself, and not a limb that a move sticks out.
-            let (_, _, grasp) = self.pose(side).attacks().next().filter(|_| holds)?;
-            Some((side, now, meeting(grasp, self.pose(1 - side).frame_box())?))
-        });
-        let (side, now, point) = match grabs {
-            [Some(_), Some(_)] => {
-                self.break_throw();
-                return true;
-            }
-            [Some(grab), None] | [None, Some(grab)] => grab,
-            [None, None] => return false,
-        };
-        let window = self.kit.settings.tech_window;
-        let (breakable, frame) = (now.def.tech && window > 0, self.bodies[1 - side].frame);
-        match self.current_move(1 - side) {
-            None if breakable => {
-                self.bodies[side].grab_ticks = window;
-                for target in self.seats.order {
-                    self.apply_for(self.kit.ids.hitstop, side, target, window.into());
-                }
-            }
-            // The press that would break the throw came just before it, and is used up.
-            Some(own) if breakable && own.techs() && own.phase(frame) != MovePhase::Recovery => {
-                self.break_throw();
-                return true;
-            }
-            _ => contacts.push(self.contact(side, now, 0, Impact::Thrown, point)),
-        }
-        false
-    }
-
-    /// Runs a tick of a throw that can still be broken, in which nothing else touches either side.
-    /// Says whether it was broken.
-    fn hold(&mut self, side: usize, contacts: &mut Vec<Contact>) -> bool {
-        let pressed = self.bodies[1 - side].input.live();
-        let mut throws = self.characters[1 - side].moves().iter();
-        if throws.any(|own| own.techs() && own.command.edges() & !pressed == 0) {
-            self.break_throw();
-            return true;
-        }
-        self.bodies[side].grab_ticks -= 1;
-        if let Some(now) = self.current_move(side).filter(|_| self.bodies[side].grab_ticks == 0) {
-            contacts.push(self.contact(side, now, 0, Impact::Thrown, self.chest(1 - side)));
-        }
-        false
-    }
-
-    fn break_throw(&mut self) {
-        const STUN_TICKS: u32 = 14;
-        let (ids, between) = (&self.kit.ids, (self.chest(0) + self.chest(1)) * HALF);
-        self.emit(FightEvent::ThrowBroken);
-        for side in self.seats.order {
-            self.world.remove_effects(self.actor(side), Which::Effect(ids.hitstop), None);
-            self.apply_for(ids.blockstun, 1 - side, side, STUN_TICKS);
-            self.cue(ids.break_cue, side, between, Num::ZERO);
-            let body = &mut self.bodies[side];
-            body.input.consume(!0);
-            body.pushback = along(body.toward, -self.kit.settings.friction * 10.into());
-            (body.grab_ticks, body.returns_pushback) = (0, 1);
-        }
     }
 }

@@ -1,135 +1,289 @@
-//! Launching projectiles, moving them, and their clashes.
+//! Launching projectiles, moving them, their clashes and sending them back. A projectile is a move's
+//! plain `projectile`, which is a record of its owner's, or a spawned body that counts as one.
 
 use hitstop_core::view::Rect;
-use hitstop_core::{Num, RecordHandle, Spec, Vec2};
+use hitstop_core::{Fix, Num, RecordHandle, Spec, Vec2};
 
 use super::Tick;
+use super::contact::{Contact, Weapon};
 use crate::FightEvent;
-use crate::boxes::{HALF, meeting, place};
-use crate::kit::{Hit, Move};
-use crate::state::{MAX_PROJECTILES, ProjectileState, along};
+use crate::boxes::{HALF, leaps, place, swept_meeting};
+use crate::kit::Move;
+use crate::state::{MAX_PROJECTILES, ProjectileState, Role, along};
 
-/// A projectile, with the definitions that give it shape.
-#[derive(Clone, Copy)]
-pub(super) struct Flying<'a> {
-    pub(super) handle: RecordHandle,
-    pub(super) from: &'a Move,
-    pub(super) hit: &'a Hit,
+/// A projectile, with the box that its definitions give it.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Flying {
+    seat: usize,
+    pub(super) by: Weapon,
+    pub(super) move_number: u16,
     pub(super) rect: Rect,
+    /// What it has just covered, for the sake of what it may have stepped over.
+    pub(super) travel: Vec2,
+    pub(super) facing: i8,
+    hitstop: u16,
     /// In hitstop it can be met, but touches nothing itself.
     pub(super) frozen: bool,
 }
 
-impl<'a> Tick<'a> {
-    pub(super) fn has_room_for_projectile(&self, side: usize, next: &Move) -> bool {
+/// A projectile that was used up in this tick, as it last was.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Spent {
+    pub(crate) seat: usize,
+    pub(crate) side: usize,
+    pub(crate) move_number: u16,
+    pub(crate) rect: Rect,
+    pub(crate) facing: i8,
+}
+
+impl Tick<'_> {
+    pub(super) fn has_room_for_projectile(&self, seat: usize, next: &Move) -> bool {
         next.def.projectile.as_ref().is_none_or(|projectile| {
-            let all = || self.world.records(self.kit.projectiles, self.actor(side));
-            let own = all().filter(|(_, flying)| flying.move_number == next.number);
-            own.count() < usize::from(projectile.limit) && all().count() < MAX_PROJECTILES
+            let all = || self.world.records(self.kit.keys.projectiles, self.actor(seat));
+            let is_alike = |other: &Move| {
+                let group = other.def.projectile.as_ref().and_then(|it| it.group.as_ref());
+                let both = group.zip(projectile.group.as_ref());
+                other.ability() == next.ability()
+                    || both.is_some_and(|(a, b)| a.eq_ignore_ascii_case(b))
+            };
+            let from = |number| self.kit.numbered(self.character(seat), number);
+            let alike = all().filter(|(_, flying)| from(flying.move_number).is_some_and(is_alike));
+            alike.count() < usize::from(projectile.limit) && all().count() < MAX_PROJECTILES
         })
     }
 
     pub(super) fn move_projectiles(&mut self) {
-        for side in 0..2 {
+        let mut armed = [false; 2];
+        for seat in self.all() {
             let mut place = 0;
-            while let Some(handle) = self.nth_projectile(side, place) {
-                place += usize::from(self.round.paused != 0 || self.fly(side, handle));
+            while let Some(handle) = self.nth_handle(seat, place) {
+                place += usize::from(self.round.paused != 0 || self.fly(seat, handle));
             }
-            self.launch(side);
+            let launched = self.launch(seat);
+            armed[self.bodies[seat].side()] |=
+                place > 0 || launched || self.flying_body(seat).is_some();
         }
-        if self.round.paused == 0 {
+        if self.round.paused == 0 && armed == [true; 2] {
             self.clash();
         }
     }
 
-    pub(super) fn nth_projectile(&self, side: usize, place: usize) -> Option<RecordHandle> {
-        let mut all = self.world.records(self.kit.projectiles, self.actor(side));
+    #[inline]
+    fn nth_handle(&self, seat: usize, place: usize) -> Option<RecordHandle> {
+        let mut all = self.world.records(self.kit.keys.projectiles, self.actor(seat));
         all.nth(place).map(|(handle, _)| handle)
     }
 
+    #[inline]
+    pub(super) fn nth_projectile(&self, seat: usize, nth: usize) -> Option<Flying> {
+        let (handle, state) =
+            self.world.records(self.kit.keys.projectiles, self.actor(seat)).nth(nth)?;
+        let from = self.kit.numbered(self.character(seat), state.move_number)?;
+        let (def, (hit, _)) = from.def.projectile.as_ref().zip(from.shot.as_ref())?;
+        let sweeps = state.age > 0 && self.kit.has(Fix::ProjectilesSweep);
+        let travel = Vec2 { x: along(state.facing, def.velocity.x), y: def.velocity.y };
+        Some(Flying {
+            seat,
+            by: Weapon::Projectile(handle),
+            move_number: state.move_number,
+            rect: place(&hit.area, state.origin, state.facing),
+            travel: if sweeps { travel } else { Vec2::ZERO },
+            facing: state.facing,
+            hitstop: hit.blow.hitstop,
+            frozen: state.hitstop > 0,
+        })
+    }
+
+    /// A spawned body as a projectile, if it is one and has a hitbox out.
+    #[inline]
+    pub(super) fn flying_body(&self, seat: usize) -> Option<Flying> {
+        let body = &self.bodies[seat];
+        (body.role() == Role::Spawned && self.character(seat).def.projectile).then_some(())?;
+        let (nth, hit, rect) = self.pose(seat).attacks().next()?;
+        Some(Flying {
+            seat,
+            by: Weapon::Body(nth),
+            move_number: body.move_number,
+            rect,
+            travel: self.sweep_of(seat),
+            facing: body.facing,
+            hitstop: hit.blow.hitstop,
+            frozen: body.is_frozen(),
+        })
+    }
+
+    /// What a body has just covered, if it is a projectile.
+    pub(super) fn sweep_of(&self, seat: usize) -> Vec2 {
+        if self.character(seat).def.projectile { self.bodies[seat].velocity } else { Vec2::ZERO }
+    }
+
     /// Moves a projectile on, and says whether it is still there.
-    fn fly(&mut self, side: usize, handle: RecordHandle) -> bool {
-        let (character, edge) = (self.characters[side], self.kit.settings.stage_width * HALF);
-        let stays = self.world.record_mut(self.kit.projectiles, handle).is_some_and(|flying| {
-            let from = character.numbered(flying.move_number);
-            let Some(def) = from.and_then(|from| from.def.projectile.as_ref()) else {
-                return false;
-            };
-            if flying.hitstop > 0 {
-                flying.hitstop -= 1;
-                return true;
-            }
+    fn fly(&mut self, seat: usize, handle: RecordHandle) -> bool {
+        let (kit, character) = (self.kit, self.character(seat));
+        let Some(flying) = self.world.record_mut(kit.keys.projectiles, handle) else {
+            return false;
+        };
+        let def =
+            kit.numbered(character, flying.move_number).and_then(|it| it.def.projectile.as_ref());
+        if def.is_some() && flying.hitstop > 0 {
+            flying.hitstop -= 1;
+            return true;
+        }
+        let course = def.and_then(|def| {
+            let travel = Vec2 { x: along(flying.facing, def.velocity.x), y: def.velocity.y };
             flying.age = flying.age.saturating_add(1);
-            flying.origin += Vec2 { x: along(flying.facing, def.velocity.x), y: def.velocity.y };
-            let rect = place(&def.hitbox, flying.origin, flying.facing);
-            let has_sunk = def.velocity.y.is_negative() && rect.max.y <= Num::ZERO;
-            flying.age < def.lifetime && !has_sunk && rect.max.x > -edge && rect.min.x < edge
+            flying.origin += travel;
+            (flying.age < def.lifetime)
+                .then(|| (place(&def.hitbox, flying.origin, flying.facing), travel))
         });
+        let stays = course.is_some_and(|(rect, travel)| !self.has_left(rect, travel));
         if !stays {
-            self.world.remove_record(self.kit.projectiles, handle);
+            self.world.remove_record(kit.keys.projectiles, handle);
         }
         stays
     }
 
-    fn launch(&mut self, side: usize) {
-        let (body, actor) = (&self.bodies[side], self.actor(side));
-        let Some(now) = self.current_move(side) else { return };
-        let (Some(def), Some((_, effect))) = (&now.def.projectile, &now.shot) else { return };
-        if body.frame == now.def.startup && !body.is_frozen() {
-            let flying = ProjectileState {
-                origin: body.position,
-                move_number: now.number,
-                hits_left: def.hits,
-                facing: body.facing,
-                damage: self.world.spec(self.kit.ids.damage, actor),
-                effect: effect.map_or_else(Spec::default, |effect| self.world.spec(effect, actor)),
-                ..ProjectileState::default()
-            };
-            self.world.add_record(self.kit.projectiles, actor, flying);
+    /// Whether a box that has just made this travel has gone past a wall or under the floor.
+    pub(super) fn has_left(&self, mut rect: Rect, travel: Vec2) -> bool {
+        if self.kit.has(Fix::ProjectilesSweep) && leaps(rect, travel) {
+            // It has yet to meet what it stepped over.
+            rect = Rect { min: rect.min - travel, max: rect.max - travel };
         }
+        let edge = self.kit.settings.stage_width * HALF;
+        let comes_in =
+            |inward: i8| along(inward, travel.x) > Num::ZERO && self.kit.has(Fix::ProjectilesFlyIn);
+        travel.y.is_negative() && rect.max.y <= Num::ZERO
+            || rect.max.x <= -edge && !comes_in(1)
+            || rect.min.x >= edge && !comes_in(-1)
     }
 
-    pub(super) fn flying(&self, side: usize) -> impl Iterator<Item = Flying<'a>> {
-        let character = self.characters[side];
-        self.world.records(self.kit.projectiles, self.actor(side)).filter_map(|(handle, state)| {
-            let from = character.numbered(state.move_number)?;
-            let (hit, _) = from.shot.as_ref()?;
-            let rect = place(&hit.area, state.origin, state.facing);
-            Some(Flying { handle, from, hit, rect, frozen: state.hitstop > 0 })
-        })
+    /// Says whether the body's move launches one in this tick.
+    fn launch(&mut self, seat: usize) -> bool {
+        let body = &self.bodies[seat];
+        let Some(now) = self.current_move(seat) else { return false };
+        let Some(def) = now.def.projectile.as_ref() else { return false };
+        let launches = body.frame == now.def.startup
+            && !body.is_frozen()
+            && (!now.repeats() || self.has_room_for_projectile(seat, now));
+        if launches {
+            let (origin, facing) = (body.position, body.facing);
+            let flying =
+                ProjectileState { origin, facing, hits_left: def.hits, ..self.made_by(seat, now) };
+            self.world.add_record(self.kit.keys.projectiles, self.actor(seat), flying);
+        }
+        launches
+    }
+
+    /// A move's projectile with what it takes from the body that sends it off.
+    fn made_by(&self, seat: usize, from: &Move) -> ProjectileState {
+        let (actor, effect) =
+            (self.actor(seat), from.shot.as_ref().and_then(|(_, effect)| *effect));
+        ProjectileState {
+            move_number: self.character(seat).number_of(from),
+            damage: self.world.spec(self.kit.ids.damage, actor),
+            effect: effect.map_or_else(Spec::default, |effect| self.world.spec(effect, actor)),
+            ..ProjectileState::default()
+        }
     }
 
     /// Each projectile that meets any of the other side's loses one hit.
     fn clash(&mut self) {
-        if self.nth_projectile(0, 0).and(self.nth_projectile(1, 0)).is_none() {
-            return;
+        let mut all = std::mem::take(&mut self.buffers.clashing);
+        for seat in self.all() {
+            let plain = (0..).map_while(|nth| self.nth_projectile(seat, nth));
+            all.extend(plain.chain(self.flying_body(seat)).map(|flying| (flying, None)));
         }
-        let mut met = [[None; MAX_PROJECTILES]; 2];
-        for (side, met) in met.iter_mut().enumerate() {
-            for (own, met) in self.flying(side).zip(met) {
-                let mut others = self.flying(1 - side).filter(|other| !own.frozen || !other.frozen);
-                let point = others.find_map(|other| meeting(own.rect, other.rect));
-                *met = point.map(|point| (own.handle, own.hit.hitstop, point));
-            }
+        for place in 0..all.len() {
+            let own = all[place].0;
+            let side = self.bodies[own.seat].side();
+            let others = all.iter().map(|(other, _)| other).filter(|other| {
+                self.bodies[other.seat].side() != side && !(own.frozen && other.frozen)
+            });
+            let mut meetings = others.filter_map(|other| {
+                let closing = own.travel - other.travel;
+                // Each must find what the other does, and the smaller steps over more.
+                let mirrored = swept_meeting(other.rect, other.travel - own.travel, own.rect);
+                swept_meeting(own.rect, closing, other.rect).or(mirrored)
+            });
+            all[place].1 = meetings.next();
         }
-        if met[0].iter().any(Option::is_some) {
+        if all.iter().any(|(_, met)| met.is_some()) {
             self.emit(FightEvent::Clash);
         }
-        for side in self.seats.order {
-            for (handle, hitstop, point) in met[side].into_iter().flatten() {
-                self.spend_projectile(handle, hitstop);
-                self.cue(self.kit.ids.clash_cue, side, point, Num::ZERO);
+        for (own, point) in all.drain(..).filter_map(|(own, met)| Some((own, met?))) {
+            let from = self.kit.numbered(self.character(own.seat), own.move_number);
+            let about = from.map(|from| self.about(own.seat, from)).unwrap_or_default();
+            match own.by {
+                Weapon::Projectile(handle) => self.spend_projectile(own.seat, handle, own.hitstop),
+                Weapon::Body(_) => {
+                    self.spend_body(own.seat, own.hitstop);
+                    self.bodies[own.seat].frozen = 1;
+                }
             }
+            let seats = [self.foe(own.seat), own.seat];
+            self.cue_of(self.kit.ids.clash_cue, seats, (point, Num::ZERO), about);
         }
+        self.buffers.clashing = all;
     }
 
-    pub(super) fn spend_projectile(&mut self, handle: RecordHandle, hitstop: u16) {
-        let Some(flying) = self.world.record_mut(self.kit.projectiles, handle) else { return };
+    /// Gives a body the hitstop of its own contact, and counts that against a spawned one.
+    pub(super) fn spend_body(&mut self, seat: usize, hitstop: u16) {
+        let body = &mut self.bodies[seat];
+        body.more.contacts =
+            body.more.contacts.saturating_add((body.role() == Role::Spawned).into());
+        self.apply_for(self.kit.ids.hitstop, seat, seat, hitstop.into());
+    }
+
+    pub(super) fn spend_projectile(&mut self, seat: usize, handle: RecordHandle, hitstop: u16) {
+        let Some(flying) = self.world.record_mut(self.kit.keys.projectiles, handle) else { return };
         // The count runs down before the next test for contact, so this is `hitstop` idle ticks.
         flying.hitstop = hitstop + 1;
         flying.hits_left = flying.hits_left.saturating_sub(1);
         if flying.hits_left == 0 {
-            self.world.remove_record(self.kit.projectiles, handle);
+            let mut all = (0..).map_while(|nth| self.nth_projectile(seat, nth));
+            let last = all.find(|flying| flying.by == Weapon::Projectile(handle));
+            last.into_iter().for_each(|flying| self.note_spent(flying));
+            self.world.remove_record(self.kit.keys.projectiles, handle);
+        }
+    }
+
+    pub(super) fn note_spent(&mut self, flying: Flying) {
+        let Flying { seat, move_number, rect, facing, .. } = flying;
+        let side = self.bodies[seat].side();
+        self.buffers.spent.push(Spent { seat, side, move_number, rect, facing });
+    }
+
+    /// Turns a projectile round, as the defender's own and with its whole lifetime before it.
+    pub(super) fn reflect(&mut self, contact: &Contact) {
+        let ([seat, defender], pool) =
+            ([contact.attack.attacker, contact.attack.defender], self.kit.keys.projectiles);
+        let Some((from, hit)) = self.source_of(&contact.attack) else { return };
+        match contact.attack.by {
+            Weapon::Projectile(handle) => {
+                let Some(old) = self.world.remove_record(pool, handle) else { return };
+                // Its box stays where it is.
+                let across = along(old.facing, hit.area.x + hit.area.x + hit.area.width);
+                let new = ProjectileState {
+                    origin: old.origin + Vec2::new(across, 0),
+                    facing: -old.facing,
+                    hits_left: old.hits_left,
+                    hitstop: contact.blow.hitstop + 1,
+                    ..self.made_by(defender, from)
+                };
+                if self.nth_handle(defender, MAX_PROJECTILES - 1).is_none() {
+                    self.world.add_record(pool, self.actor(defender), new);
+                }
+            }
+            // Two defenders may both have sent it back.
+            Weapon::Body(_) if self.bodies[seat].side() == contact.side => {
+                let body = &mut self.bodies[seat];
+                (body.facing, body.velocity.x, body.more.age) = (-body.facing, -body.velocity.x, 0);
+                body.more.reflected ^= 1;
+                body.more.side ^= 1;
+                self.perform(seat, from.ability());
+                self.apply_for(self.kit.ids.hitstop, seat, seat, contact.blow.hitstop.into());
+            }
+            Weapon::Body(_) => {}
         }
     }
 }

@@ -44,6 +44,8 @@ fn bad_notation_is_explained() {
         ("65", "cannot end in neutral"),
         ("55LP", "neutral twice"),
         ("2362362362362LP", "limit of 12"),
+        ("2(36LP", "round brackets"),
+        ("360", "a rotation needs a button"),
         ("[é]6LP", "a charge is one direction"),
     ] {
         assert_reports(Severity::Error, &format!("{START}input = \"{input}\""), expected);
@@ -74,6 +76,35 @@ fn a_mistake_in_a_move_is_reported_at_its_line() {
         ("[attributes.Mine]\nHealth = 5", "every fighter has an attribute of this name"),
         ("[effect.burn]\n[effect.Hitstun]", "the kit's effect `hitstun`"),
         ("[actor.a]", "a character has this name"),
+        ("[body.a]", "a character has this name"),
+        ("damage = \"target.Helth / 2\"", "unknown attribute `Helth` Health"),
+        ("launch = { y = \"hieght(target)\" }", "unknown function `hieght` height"),
+        ("hitstun = 1.5", "a whole number of ticks"),
+        ("reactions = [{ when = \"holding(target, LQ)\" }]", "unknown button `LQ`"),
+        ("condition = \"in_state(self, dwon)\"", "unknown state `dwon` down"),
+        ("hold = { frame = 2, while = \"airborne(me)\" }", "unknown actor `me`"),
+        (
+            "hold = { frame = 2 }\nnotifies = [{ frame = 1 },\n{ frame = 9, steps = [{ apply = \"x\" }] }]",
+            "unknown effect",
+        ),
+        ("hold = { frame = 11 }", "`frame` must be from 1 to 10"),
+        ("loop = {}", "a loop needs a `while`"),
+        ("next = \"jba\"", "unknown move `jba` jab"),
+        ("spawn = [\"wisp\"]", "unknown body `wisp`"),
+        ("carry = [{ frame = 5 }, { frame = 5 }]", "on a later frame"),
+        ("tag = 3", "`tag` must be from 1 to 2"),
+        ("presentation = \"jab\"", "expected a table"),
+        (
+            "[character.a]\njump = { y = \"distance()\" }",
+            "only the numbers of a hit can be formulas",
+        ),
+        ("[character.a]\nlifetime = 5", "is for a `[body.NAME]`"),
+        ("[character.b]\nextends = \"aa\"", "unknown character `aa`"),
+        ("[character.b]\nextends = \"b\"", "in a circle"),
+        (
+            "[effect.e]\nduration = 5\nmodifiers = [{ attribute = \"Speed\", magnitude = \"height(target)\" }]",
+            "cannot follow `height`",
+        ),
     ] {
         assert_reports(Severity::Error, &format!("{START}{JAB}{line}"), expected);
     }
@@ -90,6 +121,8 @@ fn a_mistake_in_a_move_is_reported_at_its_line() {
 #[test]
 fn a_move_that_cannot_work_is_a_warning() {
     for (line, expected) in [
+        ("[character.a.move.lost]", "nothing starts this move"),
+        ("reactions = [{ damage = 1 },\n{ damage = 2 }]", "never applies"),
         ("granted = true", "no effect has `a.jab`"),
         ("[character.a.move.poke]\ninput = \"5lp\"", "`jab` has the same input"),
         ("[character.a.move.poke]\ninput = \"5LK\"\ndamage = 5", "this move cannot hit"),
@@ -110,6 +143,45 @@ fn the_rules_id_follows_the_kits_tables() {
     let id = |more: &str| Fighter::rules_id(&load(&content(&format!("{START}{JAB}{more}"))));
     assert_eq!(id(""), id("hitstop = 8 # the default"));
     assert_ne!(id(""), id("hitstop = 9"));
+    assert_ne!(id("damage = \"distance()\""), id("damage = \"height(target)\""));
+    assert_eq!(id(""), id("presentation = { animation = \"jab\" }"));
+    let pair = |input| id(&format!("[character.a.move.grab]\ninput = {input}"));
+    assert_eq!(pair("\"LP+LK\""), pair("[\"lk+LP\"]"));
+    assert_ne!(pair("\"LP+LK\""), pair("[\"LP+LK\", \"2LK\"]"));
+    let spelt_out = format!("[character.b.move.jab]\n{JAB}");
+    assert_eq!(id("[character.b]\nextends = \"a\""), id(&spelt_out));
+}
+
+#[test]
+fn a_presentation_keeps_the_types_of_its_values() {
+    let table =
+        "presentation = { take = \"1.5\", volume = 0.5, sounds = [{ frame = 2, loud = true }] }";
+    let kit = load(&content(&format!("{START}{JAB}{table}")));
+    let jab = kit.move_of(kit.rules().ability("a.jab").unwrap()).unwrap();
+    let expected = r#"{"sounds":[{"frame":2,"loud":true}],"take":"1.5","volume":0.5}"#;
+    assert_eq!(serde_json::to_string(jab.presentation()).unwrap(), expected);
+}
+
+#[test]
+fn the_optional_attributes_are_declared_only_for_content_that_names_them() {
+    let attributes = |more: &str| {
+        let kit = load(&content(&format!("{START}{JAB}{more}")));
+        ["Gravity", "Weight"].map(|name| kit.rules().attribute(name).is_some())
+    };
+    assert_eq!(attributes("[character.a]\ngravity = 2\n[effect.Weight]"), [false, false]);
+    assert_eq!(attributes("damage = \"target.Gravity\""), [true, false]);
+    assert_eq!(attributes("[character.a]\nweight = 2"), [false, true]);
+}
+
+#[test]
+fn the_starter_has_no_warnings_and_passes_its_scenarios() {
+    let content = Fighter::starter_content();
+    let checked = Checked::<Fighter>::new(&content);
+    assert_eq!(checked.diagnostics().iter().len(), 0, "{}", checked.diagnostics());
+    assert_eq!(
+        checked.scenarios().map(|it| it.run().unwrap_or_else(|why| panic!("{why}"))).count(),
+        3
+    );
 }
 
 #[test]
@@ -126,6 +198,8 @@ fn a_bad_setup_is_refused() {
     for (setup, expected) in [
         (Setup::new(1).with_picks(["ember", "brair"]), "did you mean `briar`?"),
         (Setup::new(1).with_picks(["ember"; 3]), "3 picks"),
+        (Setup::new(1).with_picks(["ember+ember+briar+briar"]), "at most 3 characters"),
+        (Setup::new(1).with_picks(["ember+"]), "unknown character ``"),
         (Setup::new(1).with_option("speed", "2"), "unknown option `speed`"),
         (Setup::new(1).with_option(Fighter::TRAINING, "yes"), "true or false"),
         (Setup::new(1).with_option(Fighter::DISTANCE, "-1"), "from 0 to 700"),
@@ -163,6 +237,19 @@ fn a_scenario_plays_numpad_inputs_and_fails_when_it_should() {
         checked.scenarios().next().unwrap().run().is_ok()
     };
     assert!(passes(r#"{ p2 = "5LP 5*3", expect = "p1.Combo == 1" }"#));
+    let raises = |cue: &str| passes(&format!(r#"{{ p2 = "5LP 5*3", expect_cues = [{cue}] }}"#));
+    assert!(
+        raises(r#""GameplayCue""#)
+            && raises(r#"{ tag = "GameplayCue.Hit", on = "p1", count = 1 }"#)
+    );
+    assert!(
+        !raises(r#""GameplayCue.Block""#) && !raises(r#"{ tag = "GameplayCue.Hit", on = "p2" }"#)
+    );
+    assert!(
+        !raises(r#"{ tag = "GameplayCue.Hit", count = 0 }"#)
+            && !raises(r#"{ tag = "GameplayCue.Hit", magnitude = 1 }"#)
+    );
+    assert!(!passes(r#"{ p2 = "5LP 5*3" }, { p2 = "5", expect_cues = ["GameplayCue.Hit"] }"#));
     assert!(!passes(r#"{ p2 = "5LP 5*2", expect = "p1.Combo == 1" }"#));
     assert!(!passes(r#"{ p2 = "5LP", p1 = "1*4", expect = "p1.Combo == 1" }"#));
     assert!(passes(

@@ -1,9 +1,9 @@
 //! No slot is favoured.
 
-use hitstop_core::{Bot, Event, Player, Rng, Setup, Simulation};
+use hitstop_core::{Behaviour, Bot, Event, Player, Rng, Setup, Simulation};
 use hitstop_fighter::{FightEvent, Fighter, Kit, input};
 
-use crate::duel::{built_in, sparrer};
+use crate::duel::{built_in, load, sparrer};
 use crate::soak;
 
 /// Random bits, held for a while so that they make walks, jumps and motions.
@@ -19,17 +19,18 @@ impl Bot<Fighter> for Masher {
     }
 }
 
-/// Plays a match and its mirror image to the end, comparing every tick. `watch` sees the first.
+/// Plays a match and its mirror image to the end or for `ticks`, comparing every tick. `watch` sees the first.
 fn assert_fair(
     kit: &Kit,
     setup: &Setup,
+    ticks: u32,
     mut inputs: impl FnMut(&Fighter) -> [u16; 2],
     mut watch: impl FnMut(&Fighter),
 ) {
     let mirror = Fighter::mirror().unwrap();
     let mut game = Fighter::new(kit, setup).unwrap();
     let mut image = Fighter::new(kit, &mirror.setup(kit, setup)).unwrap();
-    while game.outcome().is_none() {
+    while game.outcome().is_none() && game.world().tick() < ticks {
         let mut inputs = inputs(&game);
         game.step(&inputs);
         mirror.inputs(&mut inputs);
@@ -39,8 +40,9 @@ fn assert_fair(
         }
         watch(&game);
     }
-    let winners =
-        |game: &Fighter| game.outcome().unwrap().winners().map(Player::index).collect::<Vec<_>>();
+    let winners = |game: &Fighter| {
+        game.outcome().map_or(Vec::new(), |it| it.winners().map(Player::index).collect())
+    };
     assert_eq!(winners(&game), winners(&image).iter().map(|slot| 1 - slot).collect::<Vec<_>>());
 }
 
@@ -60,18 +62,39 @@ fn every_tick_of_a_swapped_match_is_the_mirror_image() {
         let picks = pairs[seed as usize % pairs.len()];
         let kit = if picks[0] == "sparrer" { &sparrer } else { &built_in };
         let setup = Setup::new(seed).with_picks(picks);
-        let start = Fighter::new(kit, &setup).unwrap();
-        let mut players = [0, 1].map(|slot| match (seed / 5) >> slot & 1 {
-            0 => start.bot(Player::from_index(slot), seed).unwrap(),
-            _ => Box::new(Masher(Rng::stream(seed, slot.into()), 0)),
-        });
-        assert_fair(
-            kit,
-            &setup,
-            |game| players.each_mut().map(|player| player.input(game)),
-            |_| {},
-        );
+        assert_fair(kit, &setup, u32::MAX, players(kit, &setup, seed / 5), |_| {});
     }
+}
+
+/// HITSTOP_SOAK=100 makes this 1,000 content sets.
+#[test]
+fn generated_content_is_fair_with_teams_too() {
+    let picks = [["ash", "oak"], ["yew+ash", "oak+oak+yew"], ["ash+oak", "ash+oak"]];
+    let (mut spawned, mut tagged) = (0, 0);
+    for seed in 0..10 * soak() {
+        let kit = load(&hitstop_fuzz::random_fighter_content(seed, Behaviour::LATEST));
+        let setup = Setup::new(seed).with_picks(picks[seed as usize % 3]).with_endless(true);
+        assert_fair(&kit, &setup, 500, players(&kit, &setup, seed / 3), |game| {
+            spawned += game.bodies().filter(|body| body.is_spawned()).count();
+            tagged +=
+                game.events().iter().filter(|it| matches!(it, FightEvent::Tagged { .. })).count();
+        });
+    }
+    assert!(spawned > 500 && tagged > 3, "{spawned} ticks of spawned bodies, {tagged} tags");
+}
+
+/// Each bit of `mashers` makes one of the players random bits in place of a bot.
+pub(crate) fn players(
+    kit: &Kit,
+    setup: &Setup,
+    mashers: u64,
+) -> impl FnMut(&Fighter) -> [u16; 2] + use<> {
+    let start = Fighter::new(kit, setup).unwrap();
+    let mut players = [0, 1].map(|slot| match mashers >> slot & 1 {
+        0 => start.bot(Player::from_index(slot), setup.seed).unwrap(),
+        _ => Box::new(Masher(Rng::stream(setup.seed, slot.into()), 0)),
+    });
+    move |game| players.each_mut().map(|player| player.input(game))
 }
 
 #[test]
@@ -85,7 +108,7 @@ fn chance_effects_on_a_trade_are_fair() {
             let input = script[game.world().tick() as usize % script.len()];
             [input, input::mirror(input)]
         };
-        assert_fair(&kit, &Setup::new(seed), inputs, |game| {
+        assert_fair(&kit, &Setup::new(seed), u32::MAX, inputs, |game| {
             let events = || game.events().iter();
             if events().filter(|event| matches!(event, FightEvent::Contact { .. })).count() == 2 {
                 let bit = |event: &FightEvent| match *event {

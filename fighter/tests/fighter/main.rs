@@ -11,6 +11,7 @@ mod inputs;
 mod movement;
 mod projectiles;
 mod rounds;
+mod scenarios;
 mod state;
 
 /// How many times more than usual to run the random tests.

@@ -1,9 +1,10 @@
 //! Saving, encoding and decoding a match.
 
-use hitstop_core::{FrameHasher, Player, Rng, Setup, Simulation, SimulationExt};
-use hitstop_fighter::{Fighter, Kit};
+use hitstop_core::{Behaviour, FrameHasher, Player, Rng, Setup, Simulation, SimulationExt};
+use hitstop_fighter::{Fighter, Kit, State};
 
-use crate::duel::built_in;
+use crate::duel::{built_in, load};
+use crate::fairness::players;
 use crate::soak;
 
 /// Calls `each` with the match before every tick of a bot match, and with that tick's inputs.
@@ -34,6 +35,61 @@ fn a_match_that_is_decoded_or_rolled_back_on_every_tick_plays_the_same() {
         }
         copy.step(&inputs);
     });
+}
+
+/// Generated content reaches every part of the state, with teams and spawned bodies.
+#[test]
+fn all_of_the_state_is_saved_and_no_damage_to_it_causes_a_panic() {
+    for seed in 0..4 * soak() {
+        let kit = load(&hitstop_fuzz::random_fighter_content(seed, Behaviour::LATEST));
+        let setup = Setup::new(seed).with_picks(["ash+yew", "oak+ash"]).with_endless(true);
+        let [mut game, mut copy, mut victim] =
+            [(); 3].map(|()| Fighter::new(&kit, &setup).unwrap());
+        let (mut inputs, mut rng) = (players(&kit, &setup, seed), Rng::new(seed));
+        let shown = |game: &Fighter| {
+            game.bodies().map(|it| (it.id(), it.state(), it.state_frame())).collect::<Vec<_>>()
+        };
+        for tick in 0..200 {
+            let (mut bytes, inputs) = (game.state_bytes(), inputs(&game));
+            copy.load_state(&bytes).unwrap();
+            game.step(&inputs);
+            copy.step(&inputs);
+            assert_eq!(
+                (copy.state_bytes(), shown(&copy)),
+                (game.state_bytes(), shown(&game)),
+                "tick {tick} of seed {seed}"
+            );
+
+            let place = rng.below(bytes.len() as u32) as usize;
+            bytes[place] = *rng.pick(&[0, 1, 2, 3, 0x7f, bytes[place] ^ 1]).unwrap();
+            if victim.load_state(&bytes).is_ok() {
+                (0..3).for_each(|_| victim.step(&[rng.next_u64() as u16, rng.next_u64() as u16]));
+                _ = (victim.scene(), victim.actors(), victim.check_invariants());
+            }
+        }
+    }
+}
+
+#[test]
+fn the_frame_of_a_state_rolls_back_under_either_behaviour() {
+    for behaviour in [Behaviour::FIRST, Behaviour::LATEST] {
+        let kit = load(&Fighter::default_content().with_behaviour(behaviour));
+        let setup =
+            Setup::new(1).with_option(Fighter::INTRO, "false").with_option(Fighter::DISTANCE, "0");
+        let mut game = Fighter::new(&kit, &setup.with_picks(["ember", "briar"])).unwrap();
+        let play = |game: &mut Fighter, inputs| {
+            kit.inputs(inputs).unwrap().into_iter().for_each(|input| game.step(&[input, 0]));
+            let briar = game.body(Player::from_index(1));
+            (briar.state(), briar.state_frame())
+        };
+        assert_eq!(play(&mut game, "5*10"), (State::Standing, 10));
+        let before = game.snapshot();
+        // The jab hits on its fourth tick, and hitstop holds the frame for eight more.
+        assert_eq!(play(&mut game, "5L 5*11"), (State::Hitstun, 1));
+        assert_eq!(play(&mut game, "5*3"), (State::Hitstun, 4));
+        game.restore(&before);
+        assert_eq!(play(&mut game, "5*2"), (State::Standing, 12));
+    }
 }
 
 #[test]

@@ -135,6 +135,12 @@ impl Table {
         self.0.push(format!("{key} = {value}"));
     }
 
+    /// Sets a key that it may have already.
+    pub(super) fn replace(&mut self, key: &str, value: impl Display) {
+        self.0.retain(|entry| !entry.starts_with(&format!("{key} = ")));
+        self.set(key, value);
+    }
+
     pub(super) fn when(&mut self, wanted: bool, key: &str, value: impl Display) {
         if wanted {
             self.set(key, value);

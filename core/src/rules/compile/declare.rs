@@ -67,6 +67,7 @@ pub(super) fn names(
         curves,
         rows: rows(from, notes, report),
         calculators,
+        functions: BTreeMap::new(),
     };
     report.path.clear();
     Some(names)

@@ -21,6 +21,7 @@ use super::tables::{Curve, MAX_PLAYERS, Tables};
 use super::{NameList, Names, Problems, Report, Segment, Unknown};
 use crate::def::{self, Definitions, Formula, Interpolation, Resolutions, Side, Text};
 use crate::formula::{self, CallerUse, Compiled, Expr, Place, Read, Vocabulary};
+use crate::names::Operand;
 use crate::names::TableNotes;
 use crate::tag::TagRange;
 use crate::{AttributeId, Behaviour, EffectId, Fix, Num, Tag, TagQuery};
@@ -32,6 +33,8 @@ const MAX_NESTING: usize = 64;
 pub(crate) struct Host<B: FnOnce(&Names, &mut Report) -> Extensions> {
     /// The names of the game's calculators.
     pub(crate) calculators: NameList,
+    /// The game's own functions, by name.
+    pub(crate) functions: BTreeMap<String, Vec<Operand>>,
     /// Lets the game's code look up the names that it needs.
     pub(crate) bind: B,
     /// The bytes of state that a world of some rules can reach.
@@ -47,9 +50,10 @@ pub(crate) fn tables(
 ) -> Result<(Tables, Resolutions), Problems> {
     let mut report = Report::default();
     let (mut tables, mut resolved) = (Tables::default(), Resolutions::default());
-    if let Some(names) =
+    if let Some(mut names) =
         declare::names(definitions, behaviour, host.calculators, notes, &mut report)
     {
+        names.functions = host.functions;
         let extensions = (host.bind)(&names, &mut report);
         resolved =
             Compiler::new(&names, &extensions, &mut report).everything(definitions, &mut tables);

@@ -106,6 +106,7 @@ impl Evaluator<'_> {
                 let test = truth(self.eval(scope, &parts[0], tally));
                 self.eval(scope, &parts[if test { 1 } else { 2 }], tally)
             }
+            Expr::Function(calculator, ref call) => self.call(scope, calculator, &call.1, tally),
             Expr::Call(calculator, ref arguments) => self.call(scope, calculator, arguments, tally),
         }
     }

@@ -5,18 +5,19 @@
 //! behaviour, and nothing here draws on the arena's effects or scripts.
 
 mod effect;
+mod later;
 mod moves;
 
 use hitstop_core::{Behaviour, Content};
 
 use super::pen::{Pen, Table, list, quote};
-use moves::MOVES;
+use moves::{LATER_MOVES, MOVES};
 
 const BUTTONS: [&str; 4] = ["L", "M", "H", "S"];
 const CHARACTERS: [&str; 2] = ["ash", "oak"];
 
-/// Valid content for the fighting kit, drawn from a seed: two characters, with moves of every sort
-/// and effects for them to apply. It plays under `behaviour`, and uses only the keys that the
+/// Valid content for the fighting kit, drawn from a seed: characters with moves of every sort,
+/// bodies for them to spawn and effects for them to apply. It plays under `behaviour`, and uses only the keys that the
 /// release with that version had.
 ///
 /// Between them, a few seeds use every key of the kit. The content is not balanced, may load with
@@ -32,9 +33,17 @@ pub fn random_fighter_content(seed: u64, behaviour: Behaviour) -> Content {
     }
     for name in CHARACTERS {
         section(&format!("character.{name}"), character(pen));
-        for sort in MOVES {
+        for sort in MOVES.iter().chain(if pen.modern { LATER_MOVES } else { &[] }) {
             if sort.is_always_had() || pen.percent(70) {
                 section(&format!("character.{name}.move.{}", sort.name), moves::draw(pen, sort));
+            }
+        }
+    }
+    if pen.modern {
+        later::sections(pen).into_iter().for_each(|(name, table)| section(&name, table));
+        for body in later::BODIES {
+            for sort in MOVES.iter().chain(LATER_MOVES).filter(|sort| sort.suits_a_body()) {
+                section(&format!("body.{body}.move.{}", sort.name), moves::draw(pen, sort));
             }
         }
     }
@@ -73,6 +82,9 @@ fn settings(pen: &mut Pen) -> Table {
             ("wake_up", 30, 0, 10),
         ],
     );
+    if pen.modern {
+        later::settings(pen, &mut settings);
+    }
     settings
 }
 
@@ -98,6 +110,9 @@ fn character(pen: &mut Pen) -> Table {
             ("jump_startup", 40, 0, 6),
         ],
     );
+    if pen.modern {
+        later::character(pen, &mut character);
+    }
     character
 }
 

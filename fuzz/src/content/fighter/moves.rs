@@ -1,6 +1,6 @@
 //! Random moves.
 
-use super::{effect, signed, upward, whole_numbers};
+use super::{effect, later, signed, upward, whole_numbers};
 use crate::content::pen::{Pen, Table, list, quote};
 
 /// A place in a character's move list.
@@ -37,10 +37,22 @@ pub(super) const MOVES: &[Sort] = &[
     Sort { name: "secret", kind: "super", inputs: &["6S", "M+H"], weapon: Weapon::Strike },
 ];
 
+pub(super) const LATER_MOVES: &[Sort] = &[
+    Sort { name: "sequel", kind: "special", inputs: &[], weapon: Weapon::Strike },
+    Sort { name: "escape", kind: "special", inputs: &["S", "M+S"], weapon: Weapon::Strike },
+    Sort { name: "tech", kind: "recovery", inputs: &["L", "8"], weapon: Weapon::None },
+    Sort { name: "swap", kind: "special", inputs: &["4S", "4H"], weapon: Weapon::None },
+    Sort { name: "call", kind: "special", inputs: &["6L", "4L"], weapon: Weapon::None },
+];
+
 impl Sort {
+    pub(super) fn suits_a_body(&self) -> bool {
+        matches!(self.name, "jab" | "sequel" | "shot" | "grab")
+    }
+
     /// Whether other content names it.
     pub(super) fn is_always_had(&self) -> bool {
-        matches!(self.name, "jab" | "secret")
+        matches!(self.name, "jab" | "secret" | "sequel")
     }
 }
 
@@ -57,7 +69,10 @@ pub(super) fn draw(pen: &mut Pen, sort: &Sort) -> Table {
     let last_active = startup + active - 1;
     let timing = Timing { startup, last_active, last: last_active + recovery };
 
-    let mut table = Table::with("input", pen.word(sort.inputs));
+    let mut table = Table::default();
+    if !sort.inputs.is_empty() {
+        table.set("input", pen.word(sort.inputs));
+    }
     table.set("kind", quote(sort.kind));
     table.set("startup", startup);
     table.set("active", active);
@@ -68,6 +83,15 @@ pub(super) fn draw(pen: &mut Pen, sort: &Sort) -> Table {
     attack(pen, &mut table, sort.weapon, timing);
     body(pen, &mut table, timing.last);
     ability(pen, &mut table, timing.last);
+    if pen.modern {
+        later::any_move(pen, &mut table, timing.last);
+        if !sort.inputs.is_empty() {
+            later::input(pen, &mut table, sort.name);
+        }
+        if sort.weapon != Weapon::None {
+            later::hit(pen, &mut table);
+        }
+    }
     table
 }
 
@@ -89,6 +113,9 @@ fn attack(pen: &mut Pen, table: &mut Table, weapon: Weapon, timing: Timing) {
                     });
                     hit.maybe(pen, 40, "hitbox", area);
                     impact(pen, &mut hit);
+                    if pen.modern {
+                        later::hit(pen, &mut hit);
+                    }
                     hit
                 })
             });
@@ -99,7 +126,7 @@ fn attack(pen: &mut Pen, table: &mut Table, weapon: Weapon, timing: Timing) {
 }
 
 /// The keys that a move shares with each of its hits.
-fn impact(pen: &mut Pen, table: &mut Table) {
+pub(super) fn impact(pen: &mut Pen, table: &mut Table) {
     let keys = [
         ("damage", 90, 0, 90),
         ("chip", 40, 0, 15),
@@ -125,6 +152,9 @@ fn projectile(pen: &mut Pen) -> Table {
     let keys = [("lifetime", 50, 1, 60), ("hits", 40, 1, 4), ("limit", 40, 1, 8)];
     whole_numbers(pen, &mut projectile, &keys);
     projectile.maybe(pen, 40, "effect", |pen| quote(pen.any_effect()));
+    if pen.modern {
+        projectile.maybe(pen, 40, "group", |_| quote("fireball"));
+    }
     projectile
 }
 
@@ -216,7 +246,7 @@ fn cancel(pen: &mut Pen) -> Table {
     cancel
 }
 
-fn frames(pen: &mut Pen, least: u32, most: u32) -> String {
+pub(super) fn frames(pen: &mut Pen, least: u32, most: u32) -> String {
     let first = pen.between(least, most);
     list([first, pen.between(first, most)])
 }

@@ -1,0 +1,73 @@
+//! The files of scenarios beside these tests.
+
+use std::path::Path;
+
+use hitstop_content::Checked;
+use hitstop_core::{Behaviour, Content};
+use hitstop_fighter::Fighter;
+
+/// Each file of a folder as content of its own, by name.
+fn files(folder: &str) -> Vec<(String, Content)> {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests").join(folder);
+    let read = |entry: std::io::Result<std::fs::DirEntry>| {
+        let (name, path) =
+            entry.map(|it| (it.file_name().into_string().unwrap(), it.path())).unwrap();
+        (name.clone(), Content::new().with_file(name, std::fs::read_to_string(path).unwrap()))
+    };
+    std::fs::read_dir(folder).unwrap().map(read).collect()
+}
+
+/// Each scenario's name, and how it failed.
+fn results(content: &Content) -> Vec<(String, Option<String>)> {
+    let checked = Checked::<Fighter>::new(content);
+    assert!(!checked.diagnostics().has_errors(), "{}", checked.diagnostics());
+    let run = |it: hitstop_content::Scenario<'_, Fighter>| {
+        (it.name().to_owned(), it.run().err().map(|why| why.to_string()))
+    };
+    checked.scenarios().map(run).collect()
+}
+
+fn assert_all_pass(files: &[(String, Content)]) {
+    let results: Vec<_> = files.iter().flat_map(|(_, content)| results(content)).collect();
+    let failures: Vec<_> = results
+        .iter()
+        .filter_map(|(name, why)| Some(format!("{name}\n{}", why.as_ref()?)))
+        .collect();
+    assert!(results.len() > 20 && failures.is_empty(), "{}", failures.join("\n\n"));
+}
+
+#[test]
+fn the_mechanisms_do_what_their_scenarios_say() {
+    assert_all_pass(&files("scenarios"));
+}
+
+#[test]
+fn the_cookbook_has_no_warnings_and_each_recipe_works() {
+    let page = include_str!("../../../docs/cookbook.md");
+    let recipes = page.split("```toml\n").skip(1).map(|rest| rest.split("```").next().unwrap());
+    let recipes: Vec<_> = recipes
+        .map(|text| ("recipe".into(), Content::new().with_file("recipe.toml", text)))
+        .collect();
+    for (_, content) in &recipes {
+        let checked = Checked::<Fighter>::new(content);
+        assert!(
+            checked.diagnostics().iter().len() == 0 && checked.scenarios().count() > 0,
+            "{}",
+            checked.diagnostics()
+        );
+    }
+    assert_all_pass(&recipes);
+}
+
+#[test]
+fn each_fix_gives_the_right_result() {
+    assert_all_pass(&files("fixes"));
+}
+
+#[test]
+fn behaviour_1_has_none_of_the_fixes() {
+    for (file, content) in files("fixes") {
+        let results = results(&content.with_behaviour(Behaviour::FIRST));
+        assert!(results.iter().any(|(_, failure)| failure.is_some()), "{file}");
+    }
+}
