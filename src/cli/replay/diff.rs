@@ -122,7 +122,7 @@ fn frame_lines(findings: &Findings<'_>, states: Option<String>, common: u32) -> 
     }
 }
 
-/// Names and endings are left out: two honest records of one match can differ in those.
+/// Names, labels and endings are left out: they are no part of what was played.
 fn header_mismatches(a: &Replay, b: &Replay) -> Vec<Mismatch> {
     let facts = |replay: &Replay| {
         let (header, setup) = (replay.header(), &replay.header().setup);

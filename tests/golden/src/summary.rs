@@ -52,7 +52,12 @@ fn play<G: Simulation>(
         game.step(&replay.inputs(frame).collect::<Vec<_>>());
         game.work()
     });
-    Ok(entry(report.result, hash, &work.collect::<Vec<_>>()))
+    let work: Vec<_> = work.collect();
+    // A release gives no result before the outro is over, so the entry has the outcome alone.
+    if report.result != game.decision() {
+        return Err(format!("verifying gives the result {:?}", report.result).into());
+    }
+    Ok(entry(game.outcome(), hash, &work))
 }
 
 /// Plays from the saved state to the end, with a wrong prediction now and then.
