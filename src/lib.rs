@@ -7,12 +7,13 @@
 //! | play by them | [`World`] |
 //! | make a game of that, or of anything else | [`Simulation`] |
 //! | make a fighting game | [`fighter`] |
+//! | search it for combos and infinites | `lab`, with the feature `lab` |
 //! | record and verify it | [`replay`] |
 //! | play it over a network | `rollback`, with the feature `netplay` |
 //! | fuzz it | `fuzz`, with the feature `fuzz` |
 //! | give it the whole command line | `cli`, with the feature `cli` |
 //!
-//! All three features are on by default. Without them the crate builds for WebAssembly.
+//! All four features are on by default. Without them the crate builds for WebAssembly.
 
 #![forbid(unsafe_code)]
 
@@ -26,6 +27,8 @@ pub use hitstop_core::*;
 pub use hitstop_fighter as fighter;
 #[cfg(feature = "fuzz")]
 pub use hitstop_fuzz as fuzz;
+#[cfg(feature = "lab")]
+pub use hitstop_lab as lab;
 pub use hitstop_replay as replay;
 #[cfg(feature = "netplay")]
 pub use hitstop_rollback as rollback;

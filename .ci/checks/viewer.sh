@@ -21,6 +21,7 @@ export PROGRAMS
 cd tests/viewer
 npm ci --no-audit --no-fund
 page=../../src/cli/replay/view/page
-npx biome ci --error-on-warnings --config-path=biome.json "$page"/*.js "$page"/*.css ./*.js
+npx biome ci --error-on-warnings --config-path=biome.json "$page"/*.js "$page"/*.css ./*.js \
+  ../../lab/src/balance/page.css ../../fuzz/examples/wasi.mjs
 npx tsc --project .
 node --test --test-concurrency=1 ./*.test.js

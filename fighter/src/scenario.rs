@@ -21,6 +21,8 @@ definition! {
         opt corner: u8,
         /// The first `Meter` of `p1` and `p2`.
         opt meter: [Num; 2],
+        /// Whether the timer runs.
+        opt timer: bool,
     }
 }
 
@@ -57,6 +59,7 @@ impl Stage<Kit> for Bout {
             (Fighter::DISTANCE, Some(options.distance.to_string())),
             (Fighter::CORNER, options.corner.map(|player| player.to_string())),
             (Fighter::METER, options.meter.map(|[first, second]| format!("{first},{second}"))),
+            (Fighter::TIMER, options.timer.map(|runs| runs.to_string())),
         ];
         // One at a time, so that an error is at its own key.
         for (key, value) in keys.into_iter().filter_map(|(key, value)| Some((key, value?))) {

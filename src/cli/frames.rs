@@ -4,8 +4,7 @@ use std::path::PathBuf;
 
 use clap::Subcommand;
 
-use super::{Console, Failure, Games, Status, escape, read_content};
-use crate::content::has_table;
+use super::{Console, Failure, Games, Status, escape, kit, table};
 use crate::fighter::{Fighter, FrameData};
 use crate::{Num, Simulation};
 
@@ -30,16 +29,7 @@ pub(super) enum Command {
 impl Command {
     pub(super) fn run<S: Games>(self, console: &Console) -> Result<Status, Failure> {
         let Self::Frames { path, character, distance } = self;
-        let content = path.as_deref().map_or_else(|| Ok(S::default_content()), read_content)?;
-        let loaded = Fighter::load(&content);
-        // Broken text can hide a table, and then its own errors say more.
-        let is_other_game = !has_table(&content, "fighter") && !has_table(&content, "character");
-        if !S::offers("frames") || (is_other_game && S::for_content(&content, Loads(&content))) {
-            return Err(Failure::could_not_run(
-                "only content with a `[fighter]` table has frame data",
-            ));
-        }
-        let kit = loaded.map_err(Failure::finding)?;
+        let (_, kit) = kit::load::<S>(path.as_deref(), "frames", "frame data")?;
         let mut all =
             kit.frame_data(distance.unwrap_or_default()).map_err(Failure::could_not_run)?;
         if let Some(name) = character {
@@ -51,17 +41,6 @@ impl Command {
         console.text(&lines[0]);
         all.iter().zip(&lines[1..]).for_each(|(data, line)| console.result(data, line));
         Ok(Status::Well)
-    }
-}
-
-/// Whether content is free of errors for the game that it is for.
-struct Loads<'a>(&'a crate::Content);
-
-impl super::Job for Loads<'_> {
-    type Output = bool;
-
-    fn run<G: Simulation>(self) -> bool {
-        G::load(self.0).is_ok()
     }
 }
 
@@ -79,22 +58,8 @@ fn table(all: &[FrameData]) -> Vec<String> {
         "on hit",
         "on block",
     ];
-    let rows: Vec<_> =
-        std::iter::once(header.map(String::from)).chain(all.iter().map(row)).collect();
-    let widths: [usize; 9] = std::array::from_fn(|column| {
-        rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0)
-    });
-    let line = |row: &[String; 9]| {
-        let cells = row.iter().zip(widths).enumerate().map(|(column, (cell, width))| {
-            if column < TEXT_COLUMNS {
-                format!("{cell:<width$}")
-            } else {
-                format!("{cell:>width$}")
-            }
-        });
-        cells.collect::<Vec<_>>().join("  ")
-    };
-    rows.iter().map(line).collect()
+    let rows = std::iter::once(header.map(String::from)).chain(all.iter().map(row));
+    table::lines(&rows.map(Vec::from).collect::<Vec<_>>(), |column| column >= TEXT_COLUMNS)
 }
 
 fn row(data: &FrameData) -> [String; 9] {

@@ -71,7 +71,7 @@ impl<G: Simulation> Games for OneGame<G> {
     }
 
     fn offers(command: &str) -> bool {
-        !["frames", "new", "schema", "test"].contains(&command)
+        !["balance", "combos", "frames", "new", "schema", "test"].contains(&command)
     }
 }
 
@@ -102,6 +102,6 @@ impl<G: Authored> Games for OneAuthoredGame<G> {
     }
 
     fn offers(command: &str) -> bool {
-        !["frames", "new"].contains(&command)
+        !["balance", "combos", "frames", "new"].contains(&command)
     }
 }

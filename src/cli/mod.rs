@@ -9,11 +9,14 @@ mod frames;
 mod fuzz;
 mod games;
 mod identity;
+mod kit;
+mod lab;
 mod net;
 mod output_file;
 mod replay;
 mod start;
 mod stock;
+mod table;
 
 use std::process::ExitCode;
 
@@ -72,6 +75,8 @@ enum Command {
     Content(content::Command),
     #[command(flatten)]
     Frames(frames::Command),
+    #[command(flatten)]
+    Lab(lab::Command),
 }
 
 impl Command {
@@ -83,6 +88,7 @@ impl Command {
             Self::Fuzz(command) => command.run::<S>(console),
             Self::Content(command) => command.run::<S>(console),
             Self::Frames(command) => command.run::<S>(console),
+            Self::Lab(command) => command.run::<S>(console),
         }
     }
 }

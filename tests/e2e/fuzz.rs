@@ -119,9 +119,11 @@ fn another_build_is_started_by_its_command_line_and_named_in_the_rerun() {
     let sandbox = Sandbox::new();
     sandbox.write("wand.toml", WAND);
     let other = shlex::try_quote(env!("CARGO_BIN_EXE_hitstop")).unwrap();
-    let search =
-        ["fuzz", "--content=wand.toml", "--runs=4", "--run-frames=60", "--against", &other];
-    sandbox.run(&[&search[..], &["--skip=fault"]].concat()).exits(0).prints(", against\n");
+    let search = ["fuzz", "--content=wand.toml", "--run-frames=60", "--against", &other];
+    sandbox
+        .run(&[&search[..], &["--skip=fault", "--runs=4"]].concat())
+        .exits(0)
+        .prints(", against\n");
     sandbox.run(&search).exits(1).prints(" --against=");
 }
 

@@ -12,6 +12,7 @@ mod frames;
 mod fuzz;
 mod harness;
 mod identity;
+mod lab;
 mod ladder;
 mod net;
 mod replay;
