@@ -28,7 +28,7 @@ pub use self::engine::script::targets::Targeting;
 pub use self::evaluator::calculation::Calculation;
 pub use self::persist::snapshot::Snapshot;
 pub(crate) use self::state::actor::reserved_bytes;
-use self::state::actors::Actors;
+use self::state::actors::{Actors, Slot};
 use self::state::meter::{MAX_DEPTH, Meter};
 use self::state::output::Output;
 use self::state::spill::Spills;
@@ -60,6 +60,8 @@ pub struct World {
     data: Vec<u64>,
 
     // What lasts for one tick.
+    /// The actors that the tick looks at.
+    due: Vec<Slot>,
     output: Output,
     meter: Meter,
 
@@ -80,6 +82,7 @@ impl World {
             seed,
             tick: 0,
             data: vec![0; rules.0.extensions.layout.world_words()],
+            due: Vec::new(),
             output: Output::new(),
             meter: Meter::new(&rules.0, 0),
             stale: StaleValues::new(actors.sizes().values),
@@ -134,6 +137,5 @@ impl World {
     /// Grows the working memory with the number of actors, so that no tick has to.
     fn fit_working_memory(&mut self) {
         self.stale.make_room(self.actors.len());
-        self.scratch.make_room(self.actors.len());
     }
 }

@@ -14,9 +14,11 @@ impl World {
         self.tick = (self.tick + 1).min(NEVER - 1);
         self.actors.forget_despawned(&self.rules.0, self.tick);
         self.reset_tick();
-        self.scratch.due.extend(self.actors.due(self.tick));
-        if !self.scratch.due.is_empty() {
-            self.with_engine(|engine| engine.run_phases());
+        self.actors.list_due(self.tick, &mut self.due);
+        if !self.due.is_empty() {
+            let due = std::mem::take(&mut self.due);
+            self.with_engine(|engine| engine.run_phases(&due));
+            self.due = due;
         }
     }
 

@@ -16,8 +16,7 @@ pub(crate) struct Scratch {
     pub(super) wakeups: Vec<Wakeup>,
     /// What the search in progress has found.
     pub(super) found: Vec<ActorId>,
-    /// The actors that this tick looks at.
-    pub(crate) due: Vec<Slot>,
+
     serials: Vec<u32>,
 }
 
@@ -27,13 +26,9 @@ impl Scratch {
             magnitudes: Vec::with_capacity(256),
             wakeups: Vec::with_capacity(128),
             found: Vec::with_capacity(sizes.targets.max(SHARED_TARGETS)),
-            due: Vec::new(),
+
             serials: Vec::with_capacity(256),
         }
-    }
-
-    pub(crate) fn make_room(&mut self, actors: usize) {
-        self.due.reserve(actors.saturating_sub(self.due.len()));
     }
 }
 

@@ -10,29 +10,25 @@ use crate::world::state::records::Instance;
 
 impl Engine<'_> {
     /// No phase makes another actor due, since every new timer is at least one tick away.
-    pub(crate) fn run_phases(&mut self) {
-        self.phase(|engine, slot| {
-            let actor = engine.actor(slot);
+    pub(crate) fn run_phases(&mut self, due: &[Slot]) {
+        for &slot in due {
+            let actor = self.actor(slot);
             actor.prefetch();
             if actor.head.behind.get() {
-                engine.catch_up(slot);
+                self.catch_up(slot);
             }
-        });
-        self.phase(|engine, slot| {
-            engine.each_due(slot, |instance| instance.executes, Self::execute_period)
-        });
-        self.phase(|engine, slot| engine.each_due(slot, |instance| instance.ends, Self::expire));
-        self.phase(Self::wake_due_tasks);
-        self.phase(|engine, slot| engine.updater.reschedule(slot));
-        self.scratch().due.clear();
-    }
-
-    /// Runs `body` on each actor that is due, oldest first.
-    #[inline]
-    fn phase(&mut self, body: impl Fn(&mut Self, Slot)) {
-        for index in 0..self.scratch().due.len() {
-            let slot = self.scratch().due[index];
-            body(self, slot);
+        }
+        for &slot in due {
+            self.each_due(slot, |instance| instance.executes, Self::execute_period);
+        }
+        for &slot in due {
+            self.each_due(slot, |instance| instance.ends, Self::expire);
+        }
+        for &slot in due {
+            self.wake_due_tasks(slot);
+        }
+        for &slot in due {
+            self.updater.reschedule(slot);
         }
     }
 

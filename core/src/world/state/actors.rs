@@ -165,11 +165,17 @@ impl Actors {
 
 /// When each is next looked at.
 impl Actors {
-    /// The actors that may have a timer due at `tick`.
+    /// Fills `due` with the actors that may have a timer due at `tick`. It keeps room for all of
+    /// them, so that a busier tick allocates nothing.
     #[inline]
-    pub(crate) fn due(&self, tick: u32) -> impl Iterator<Item = Slot> {
-        let due = self.wakes.iter().enumerate().filter(move |&(_, &wake)| wake <= tick);
-        due.map(|(slot, _)| Slot(slot))
+    pub(crate) fn list_due(&self, tick: u32, due: &mut Vec<Slot>) {
+        due.clear();
+        due.reserve(self.len());
+        let mut next = 0;
+        while let Some(offset) = self.wakes[next..].iter().position(|&wake| wake <= tick) {
+            due.push(Slot(next + offset));
+            next += offset + 1;
+        }
     }
 
     /// Makes sure that an actor is looked at no later than `tick`.

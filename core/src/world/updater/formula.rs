@@ -33,15 +33,20 @@ impl Updater<'_> {
         value
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn apply_tally(&mut self, slot: Slot, tally: Tally) {
         if tally.draws > 0 {
             let head = &mut self.edit(slot).head;
             head.draws = head.draws.wrapping_add(tally.draws);
         }
         if tally.has_faults() {
-            tally.faults().for_each(|fault| _ = self.fault(slot, fault));
+            self.report_faults(slot, tally);
         }
         _ = self.try_charge(slot, tally.fuel);
+    }
+
+    #[cold]
+    fn report_faults(&mut self, slot: Slot, tally: Tally) {
+        tally.faults().for_each(|fault| _ = self.fault(slot, fault));
     }
 }
