@@ -121,6 +121,12 @@ impl Attribute {
         self.bounds.is_empty() && !self.followed.at_all()
     }
 
+    /// Whether its current value is always its base, and no other value depends on it.
+    #[inline]
+    pub(crate) fn is_plain(&self) -> bool {
+        self.channels == 0 && self.hooks.is_none() && self.is_leaf()
+    }
+
     pub(crate) fn bounding_attributes(&self) -> impl Iterator<Item = AttributeId> {
         [self.min, self.max].into_iter().filter_map(|bound| match bound {
             Some(Bound::Attribute(attribute)) => Some(attribute),

@@ -11,6 +11,7 @@ use crate::{ActorId, Context, EffectId, Num, Spec, Tag, TagQuery};
 
 impl Evaluator<'_> {
     /// A spec at level 1, with the effect's snapshots of `source`.
+    #[inline]
     pub(crate) fn new_spec(self, effect: EffectId, source: ActorId) -> Spec {
         let mut spec = Spec { effect, source, stacks: 1, level: Num::ONE, ..Spec::default() };
         if let Some(effect) = self.rules.effects.get(effect.index()) {
@@ -50,8 +51,9 @@ impl Evaluator<'_> {
     /// A spec with a run's level and context, and no caller values yet.
     #[inline]
     pub(crate) fn run_spec(self, slot: Slot, run: &Run, effect: EffectId) -> Spec {
-        let spec = self.new_spec(effect, self.id(slot));
-        spec.with_level(run.level).with_context(self.run_context(slot, run))
+        let mut spec = self.new_spec(effect, self.id(slot));
+        (spec.level, spec.details.context) = (run.level, self.run_context(slot, run));
+        spec
     }
 
     /// A caller value that a scope's spec has no room for.

@@ -81,10 +81,13 @@ impl Spills {
     }
 
     #[inline]
+    pub(crate) fn is_empty(&self) -> bool {
+        self.values.is_empty()
+    }
+
+    #[cold]
     pub(crate) fn release(&mut self, spill: Spill, holder: ActorId) {
-        if !self.values.is_empty() {
-            self.values.retain(|held| held.0 != key(spill, holder));
-        }
+        self.values.retain(|held| held.0 != key(spill, holder));
     }
 
     /// Drops those whose release was skipped with a fault.

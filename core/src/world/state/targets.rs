@@ -7,6 +7,7 @@
 use std::ops::Range;
 
 use super::actor::Actor;
+use super::list::Place;
 use super::records::{Found, Run, Task};
 use crate::ActorId;
 use crate::serial::{RunSerial, Serial, TaskSerial};
@@ -22,9 +23,15 @@ impl Task {
     fn list_owner(&self) -> TaskSerial {
         if self.parent == TaskSerial::NONE { TaskSerial::NONE } else { self.serial }
     }
+
+    #[inline]
+    fn list_key(&self, level: u8) -> (RunSerial, TaskSerial, u32) {
+        (self.run, self.list_owner(), level.into())
+    }
 }
 
 impl Found {
+    #[inline]
     pub(crate) fn key(&self) -> (RunSerial, TaskSerial, u32) {
         (self.run, self.task, self.level)
     }
@@ -47,15 +54,17 @@ impl Actor {
 
     /// One target of the list that a task sees at `level`.
     pub(crate) fn listed(&self, run: &Run, task: &Task, level: u8, index: u32) -> Option<ActorId> {
-        let own = (0..=level).rev().find(|level| task.found >> level & 1 == 1);
+        let own = (task.found & ((2 << level) - 1)).checked_ilog2().map(|level| level as u8);
         if let (None, Some(parent)) = (own, self.parent_of(task)) {
             return self.listed(run, parent, parent.level(), index);
         }
-        let level = own.unwrap_or(0);
-        match &self.targets[self.lists(task, level..level + 1)] {
-            [] if own.is_none() => run.shared_targets().get(index as usize).copied(),
-            list => list.get(index as usize).map(|found| found.actor),
+        let key = task.list_key(own.unwrap_or(0));
+        let list = &self.targets[self.targets.partition_point(|found| found.key() < key)..];
+        let nth = |index: u32| list.get(index as usize).filter(|found| found.key() == key);
+        if own.is_none() && nth(0).is_none() {
+            return run.shared_targets().get(index as usize).copied();
         }
+        nth(index).map(|found| found.actor)
     }
 
     /// How many targets it holds, leaving out those that a search by `task` would replace.
@@ -78,36 +87,36 @@ impl Actor {
         self.targets[old.start..].rotate_right(actors.len());
     }
 
-    /// Takes a task out of the loops that use this counter or a later one, with what was found there.
-    fn leave_loops(&mut self, serial: TaskSerial, counter: u8) {
-        let Some(place) = self.task_place(serial) else { return };
-        let task = &mut self.tasks[place];
-        let kept_levels = (2 << counter) - 1;
-        task.loops &= (1 << counter) - 1;
-        (task.found, task.aims) = (task.found & kept_levels, task.aims & kept_levels);
-        self.targets.drain(self.lists(&self.tasks[place], counter + 1..u8::MAX));
-    }
-
     /// Starts a round of the loop that uses this counter, without what the round before found.
-    pub(crate) fn start_round(&mut self, serial: TaskSerial, counter: u8) {
-        self.leave_loops(serial, counter);
-        if let Some(place) = self.task_place(serial) {
-            self.tasks[place].loops |= 1 << counter;
-        }
+    pub(crate) fn start_round(&mut self, place: Place<Task>, counter: u8) {
+        self.leave_loops(place, counter);
+        self.tasks[place].loops |= 1 << counter;
     }
 
-    /// Leaves the loops that use this counter or a later one. One that had begun ends the aim of the search before it.
-    pub(crate) fn end_loops(&mut self, serial: TaskSerial, counter: u8) {
-        let Some(place) = self.task_place(serial) else { return };
+    /// Leaves the loops that use this counter or a later one. One that had begun ends the aim of
+    /// the search before it.
+    pub(crate) fn end_loops(&mut self, place: Place<Task>, counter: u8) {
         if self.tasks[place].loops >> counter != 0 {
-            self.leave_loops(serial, counter);
+            self.leave_loops(place, counter);
             let task = &mut self.tasks[place];
             task.aims &= !(1 << task.level());
         }
     }
 
+    #[inline]
+    fn leave_loops(&mut self, place: Place<Task>, counter: u8) {
+        let (task, kept_levels) = (&mut self.tasks[place], (2 << counter) - 1);
+        task.loops &= (1 << counter) - 1;
+        task.aims &= kept_levels;
+        if task.found > kept_levels {
+            task.found &= kept_levels;
+            self.targets.drain(self.lists(&self.tasks[place], counter + 1..u8::MAX));
+        }
+    }
+
     /// Drops the lists of a task that stops, but for the one that `on_end` may go through.
-    pub(crate) fn drop_lists(&mut self, task: &Task) {
+    pub(crate) fn drop_lists(&mut self, place: Place<Task>) {
+        let task = &self.tasks[place];
         let first = u8::from(task.parent == TaskSerial::NONE);
         self.targets.drain(self.lists(task, first..u8::MAX));
     }
@@ -126,7 +135,7 @@ impl Actor {
     /// Where a task's lists at some levels are, or would go.
     fn lists(&self, task: &Task, levels: Range<u8>) -> Range<usize> {
         let start_of = |level: u8| {
-            let key = (task.run, task.list_owner(), level.into());
+            let key = task.list_key(level);
             self.targets.partition_point(|found| found.key() < key)
         };
         start_of(levels.start)..start_of(levels.end)

@@ -37,8 +37,13 @@ impl Updater<'_> {
             return amount;
         }
         let value = self.evaluator().clamp(slot, id, value);
-        if value != actor.values[place].base {
-            self.edit(slot).values[place].base = value;
+        if value == actor.values[place].base {
+            return Num::ZERO;
+        }
+        self.edit(slot).values[place].base = value;
+        if attribute.is_plain() && value == value.settle() {
+            self.set_current(slot, (id, place), value);
+        } else {
             self.recompute(slot, &[id], Part::Base, false);
         }
         Num::ZERO

@@ -236,28 +236,49 @@ impl Updater<'_> {
     /// Computes one current value from values that are up to date.
     fn compute_current(&mut self, slot: Slot, id: AttributeId) {
         let Some(place) = self.actor(slot).place(self.rules, id) else { return };
-        let old = self.actor(slot).values[place];
-        let mut new = old.base;
+        let mut new = self.actor(slot).values[place].base;
         let attribute = &self.rules.attributes[id.index()];
         if attribute.channels != 0 {
             if self.try_charge(slot, fuel::CURRENT_VALUE).is_err() {
                 return;
             }
             let mut tally = Tally::default();
-            new = self.evaluator().aggregate(slot, (id, old.base), &mut tally, |_| {});
+            new = self.evaluator().aggregate(slot, (id, new), &mut tally, |_| {});
             self.apply_tally(slot, tally);
         }
         let new = self.evaluator().finish_current(slot, id, new);
-        if new != old.current && self.try_charge(slot, Fuel::NONE).is_ok() {
+        self.set_current(slot, (id, place), new);
+    }
+
+    /// Stores a current value and reports it, if it is new and there is fuel left.
+    #[inline(always)]
+    pub(super) fn set_current(
+        &mut self,
+        slot: Slot,
+        (id, place): (AttributeId, Place<Value>),
+        new: Num,
+    ) {
+        let old = self.actor(slot).values[place].current;
+        if new != old && self.try_charge(slot, Fuel::NONE).is_ok() {
             self.edit(slot).values[place].current = new;
-            self.report_change(slot, id, old.current, new);
+            self.report_change(slot, id, old, new);
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn report_change(&mut self, slot: Slot, id: AttributeId, old: Num, new: Num) {
+        let attribute = &self.rules.attributes[id.index()];
+        self.emit(Event::AttributeChanged { actor: self.id(slot), attribute: id, old, new });
+        if !attribute.bounds.is_empty() || !attribute.thresholds.is_empty() {
+            self.follow_change(slot, id, old, new);
+        }
+        self.queue_change(slot);
+    }
+
+    /// Scales the bases that a value bounds, and queues the thresholds that it has crossed.
+    #[inline(never)]
+    fn follow_change(&mut self, slot: Slot, id: AttributeId, old: Num, new: Num) {
         let (actor, attribute) = (self.id(slot), &self.rules.attributes[id.index()]);
-        self.emit(Event::AttributeChanged { actor, attribute: id, old, new });
         for &bounded in &attribute.bounds {
             self.keep_ratio(slot, bounded, (id, old, new));
         }
@@ -273,7 +294,6 @@ impl Updater<'_> {
                 );
             }
         }
-        self.queue_change(slot);
     }
 
     /// Scales a base with its maximum, if it asks for that. It is stale, so its clamp follows.

@@ -5,8 +5,7 @@ use crate::spec::Spill;
 use crate::world::access::Updater;
 use crate::world::fuel;
 use crate::world::state::actors::Slot;
-use crate::world::state::records::Run;
-use crate::{Num, Spec, Tag};
+use crate::{AbilityId, Num, Spec, Tag};
 
 impl Updater<'_> {
     /// Sets a caller value: in the spec if there is room, and otherwise in `spill`.
@@ -23,10 +22,10 @@ impl Updater<'_> {
         }
     }
 
-    /// Sets the values of a run's row that the spec's effect may read.
+    /// Sets the values of an ability's row that the spec's effect may read.
     #[inline]
-    pub(crate) fn set_row(&mut self, (spec, spill): (&mut Spec, &mut Spill), run: &Run) {
-        for (tag, value) in self.rules.row_for(run.ability, spec.effect) {
+    pub(crate) fn set_row(&mut self, (spec, spill): (&mut Spec, &mut Spill), ability: AbilityId) {
+        for (tag, value) in self.rules.row_for(ability, spec.effect) {
             self.set_caller_value((spec, spill), tag, value);
         }
     }
@@ -45,7 +44,9 @@ impl Updater<'_> {
     /// Says that nothing will read these values again.
     #[inline]
     pub(crate) fn release_spill(&mut self, slot: Slot, spill: Spill) {
-        let holder = self.id(slot);
-        self.spills().release(spill, holder);
+        if !self.spills().is_empty() {
+            let holder = self.id(slot);
+            self.spills().release(spill, holder);
+        }
     }
 }

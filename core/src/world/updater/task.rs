@@ -69,10 +69,10 @@ impl Updater<'_> {
             closed |= self.close_windows(slot, place);
             self.charge(fuel::TASK_STOP * self.actor(slot).tasks.len());
             let actor = self.edit(slot);
-            let task = actor.tasks.remove(place);
             if !actor.targets.is_empty() {
-                actor.drop_lists(&task);
+                actor.drop_lists(place);
             }
+            actor.tasks.remove(place);
         }
         closed
     }

@@ -107,7 +107,7 @@ impl Engine<'_> {
         let spec = self.evaluator().run_spec(slot, run, effect);
         let mut spec = granted_tags.iter().fold(spec, |spec, &tag| spec.with_granted_tag(tag));
         let mut spill = Spill::None;
-        self.updater.set_row((&mut spec, &mut spill), run);
+        self.updater.set_row((&mut spec, &mut spill), run.ability);
         for (tag, value) in run.values.iter() {
             self.updater.set_caller_value((&mut spec, &mut spill), tag, value);
         }

@@ -14,13 +14,13 @@ use crate::{Activation, CueParams, CuePhase, GameplayEvent, Tag, Which};
 impl Engine<'_> {
     pub(super) fn perform_action(&mut self, cursor: Cursor, action: &Action) {
         let rules = self.rules;
-        let Some(place) = self.actor(cursor.slot).run_place(cursor.run) else { return };
-        let (slot, run) = (cursor.slot, self.actor(cursor.slot).runs[place]);
+        let slot = cursor.slot;
+        let Some(run) = self.actor(slot).run(cursor.run) else { return };
         match *action {
             Action::Apply { effect, to, ref level, ref stacks, ref set } => {
-                let (mut spec, mut spill) =
-                    (self.evaluator().run_spec(slot, &run, effect), Spill::None);
-                self.updater.set_row((&mut spec, &mut spill), &run);
+                let mut spec = self.evaluator().run_spec(slot, run, effect);
+                let (ability, mut spill) = (run.ability, Spill::None);
+                self.updater.set_row((&mut spec, &mut spill), ability);
                 spec.level =
                     level.as_ref().map_or(spec.level, |level| self.script_value(cursor, level));
                 spec.stacks = self.script_count(cursor, stacks).unwrap_or(1);
@@ -44,23 +44,25 @@ impl Engine<'_> {
                 }
             }
             Action::Cue { tag, to, ref magnitude } => {
-                let cue = self.script_cue(cursor, &run, tag, magnitude);
+                let cue = self.script_cue(slot, run, tag);
+                let cue = cue.with_magnitude(self.script_value(cursor, magnitude));
                 if let Some(target) = self.slot_of(cursor, to) {
                     self.updater.raise(target, CuePhase::Executed, cue.into());
                 }
             }
             Action::AddCue { tag, ref magnitude } => {
-                let cue = self.script_cue(cursor, &run, tag, magnitude);
-                self.updater.add_manual_cue(slot, cue, run.serial);
+                let cue = self.script_cue(slot, run, tag);
+                let cue = cue.with_magnitude(self.script_value(cursor, magnitude));
+                self.updater.add_manual_cue(slot, cue, cursor.run);
             }
             Action::RemoveCue(tag) => {
-                self.updater.remove_manual_cues(slot, |cue| cue.run == run.serial && cue.tag == tag)
+                self.updater.remove_manual_cues(slot, |cue| cue.run == cursor.run && cue.tag == tag)
             }
             Action::Send { tag, to, ref magnitude } => {
                 let event = GameplayEvent::new(tag)
                     .with_source(self.id(slot))
-                    .with_target(self.target(cursor, &run));
-                let event = event.with_context(self.evaluator().run_context(slot, &run));
+                    .with_target(self.target(cursor, run));
+                let event = event.with_context(self.evaluator().run_context(slot, run));
                 let event = event.with_magnitude(self.script_value(cursor, magnitude));
                 if let Some(target) = self.slot_of(cursor, to) {
                     self.deliver(target, &event);
@@ -73,7 +75,10 @@ impl Engine<'_> {
                 _ = self.start_ability(slot, ability, &activation);
             }
             Action::Assign(ref assignments) => self.assign(cursor, assignments),
-            Action::Commit => _ = self.commit_run(slot, &run),
+            Action::Commit => {
+                let run = *run;
+                self.commit_run(slot, &run);
+            }
             Action::Call { step, ref arguments } => {
                 let arguments = self.script_arguments(cursor, arguments);
                 if let Some(mut call) = StepCall::new(self, cursor, arguments) {
@@ -82,7 +87,7 @@ impl Engine<'_> {
             }
             Action::FindTargets { ref resolver, ref among, into } => {
                 let count = self.find_targets(cursor, resolver, among);
-                self.updater.store_variable(slot, run.serial, into, count.into());
+                self.updater.store_variable(slot, cursor.run, into, count.into());
             }
         }
     }
@@ -95,17 +100,10 @@ impl Engine<'_> {
         formula.as_ref().map(|formula| self.script_value(cursor, formula).to_i32().max(0) as u32)
     }
 
-    fn script_cue(
-        &mut self,
-        cursor: Cursor,
-        run: &Run,
-        tag: Tag,
-        magnitude: &Compiled,
-    ) -> CueParams {
-        let cue = CueParams::new(tag)
-            .with_source(self.id(cursor.slot))
-            .with_context(self.evaluator().run_context(cursor.slot, run));
-        cue.with_magnitude(self.script_value(cursor, magnitude))
+    fn script_cue(&self, slot: Slot, run: &Run, tag: Tag) -> CueParams {
+        CueParams::new(tag)
+            .with_source(self.id(slot))
+            .with_context(self.evaluator().run_context(slot, run))
     }
 
     fn assign(&mut self, cursor: Cursor, assignments: &[(u8, Compiled)]) {

@@ -79,23 +79,24 @@ impl Engine<'_> {
 
     /// Starts a loop's next round, unless it has had every target.
     pub(super) fn next_target(&mut self, cursor: Cursor, counter: u8) -> Option<()> {
-        let (actor, task) = (self.actor(cursor.slot), self.task(cursor)?);
-        let (run, index) = (actor.run_place(cursor.run)?, task.counters[usize::from(counter)]);
-        let next = actor.listed(&actor.runs[run], task, counter, index);
-        if self.tasks_have_targets() {
-            if task.found >> counter > 1 {
-                self.charge(fuel::TARGET_SHIFT * actor.targets.len());
-            }
-            let actor = self.edit(cursor.slot);
-            actor.start_round(cursor.task, counter);
+        let actor = self.actor(cursor.slot);
+        let (run, place) = (actor.run_place(cursor.run)?, actor.task_place(cursor.task)?);
+        let task = &actor.tasks[place];
+        let next =
+            actor.listed(&actor.runs[run], task, counter, task.counters[usize::from(counter)]);
+        if task.found >> counter > 1 {
+            self.charge(fuel::TARGET_SHIFT * actor.targets.len());
+        }
+        let (by_task, actor) = (self.tasks_have_targets(), self.edit(cursor.slot));
+        if by_task {
+            actor.start_round(place, counter);
             if next.is_none() {
-                actor.end_loops(cursor.task, counter);
+                actor.end_loops(place, counter);
             }
         } else {
-            self.edit(cursor.slot).runs[run].target = next?;
+            actor.runs[run].target = next?;
         }
-        next?;
-        self.change_task(cursor, |task| task.counters[usize::from(counter)] += 1)
+        next.map(|_| actor.tasks[place].counters[usize::from(counter)] += 1)
     }
 
     /// The target of the steps that a task is at.

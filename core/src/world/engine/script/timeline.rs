@@ -45,7 +45,7 @@ impl Engine<'_> {
         let Some(timeline) = task.timeline(rules) else { return };
         (task.running, task.round) = (true.into(), task.round.wrapping_add(1));
         let task = *task;
-        self.edit(slot).end_loops(serial, timeline.counters);
+        self.edit(slot).end_loops(place, timeline.counters);
         self.reacting(|engine| engine.updater.leave_timeline(slot, serial));
         self.resume(slot, &task, Some(timeline.interrupted));
     }
