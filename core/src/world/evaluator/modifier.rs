@@ -123,14 +123,14 @@ impl Evaluator<'_> {
         tally: &mut Tally,
         mut observe: impl FnMut(Term<'_>),
     ) -> Num {
-        let rules = self.rules;
+        let (rules, effects) = (self.rules, self.rules.effects.as_slice());
         let (mut value, mut channels) = (base, rules.attributes[id.index()].channels);
         while channels != 0 {
             let number = channels.trailing_zeros() as u8;
             channels &= channels - 1;
             let mut sum = Sum { input: value, channel: Channel::EMPTY, strongest: None };
             for instance in self.actor(slot).uninhibited() {
-                let held = &rules.effects[instance.effect.index()].held;
+                let held = &effects[instance.effect.index()].held;
                 tally.fuel += fuel::CHANNEL_INSTANCE + fuel::CHANNEL_MODIFIER * held.len();
                 for modifier in held {
                     if modifier.attribute == id && modifier.channel == number {

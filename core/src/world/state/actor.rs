@@ -35,7 +35,7 @@ macro_rules! pools {
             $(pub(crate) $pool: usize,)*
         }
 
-        /// How many records each pool holds.
+        /// How many records each pool holds. It is a whole number of words, so the pools are even in number.
         type Lengths = [u32; [$(stringify!($pool)),*].len()];
 
         impl PoolSizes {
@@ -62,7 +62,7 @@ macro_rules! pools {
             }
 
             /// Copies the live records to the start of `words`.
-            #[inline]
+            #[inline(always)]
             pub(crate) fn save(&self, mut words: &mut [u64]) {
                 let lengths: Lengths = [$(self.$pool.len() as u32),*];
                 put(&mut words, &[self.head]);
@@ -240,7 +240,12 @@ impl Actor {
     /// Where a tag is, or would go, in `tags`.
     #[inline]
     fn tag_place(&self, tag: Tag) -> usize {
-        self.tags.partition_point(|held| held.tag < tag)
+        // Most actors hold few tags, and for those a scan is quicker than bisection.
+        if self.tags.len() <= 16 {
+            self.tags.iter().position(|held| held.tag >= tag).unwrap_or(self.tags.len())
+        } else {
+            self.tags.partition_point(|held| held.tag < tag)
+        }
     }
 
     /// Adds to, or takes from, a tag's count, and gives the new count.

@@ -171,10 +171,10 @@ impl Actors {
     pub(crate) fn list_due(&self, tick: u32, due: &mut Vec<Slot>) {
         due.clear();
         due.reserve(self.len());
-        let mut next = 0;
-        while let Some(offset) = self.wakes[next..].iter().position(|&wake| wake <= tick) {
-            due.push(Slot(next + offset));
-            next += offset + 1;
+        for (index, &wake) in self.wakes.iter().enumerate() {
+            if wake <= tick {
+                due.push(Slot(index));
+            }
         }
     }
 
