@@ -177,9 +177,12 @@ fn play(game: &mut Fighter, subject: &Move, dummy: Dummy) -> Option<Trial> {
     }
     let mut trial = Trial::default();
     for tick in 1..=MAX_TICKS {
-        if subject.is_aerial() {
+        // A move that may wait for the ground starts at the top of a jump. Any other never lands.
+        if subject.is_aerial() && (tick == 1 || !subject.repeats()) {
+            let top = game.stage().max.y - game.body(ATTACKER).character().def.height;
+            let height = if subject.repeats() { top } else { Num::whole(100_000_000) };
             let body = game.world.data_mut(kit.0.keys.body, actor)?;
-            (body.position.y, body.velocity) = (Num::whole(100_000_000), Vec2::ZERO);
+            (body.position.y, body.velocity) = (height, Vec2::ZERO);
         }
         game.begin_tick();
         if tick == 1 {

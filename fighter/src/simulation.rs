@@ -12,10 +12,12 @@ use crate::scenario::Bout;
 use crate::{FightEvent, Fighter, Kit, RoundPhase, bot, input, invariants, kit, mirror, report};
 
 /// The content that is built in.
-const FILES: [(&str, &str); 3] = [
+const FILES: [(&str, &str); 5] = [
     ("fighter.toml", include_str!("../content/fighter.toml")),
     ("briar.toml", include_str!("../content/briar.toml")),
     ("ember.toml", include_str!("../content/ember.toml")),
+    ("gale.toml", include_str!("../content/gale.toml")),
+    ("wick.toml", include_str!("../content/wick.toml")),
 ];
 
 impl Fighter {

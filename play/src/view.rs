@@ -7,6 +7,7 @@ use hitstop::{ActorId, EffectInfo, Num, Player};
 use macroquad::math::{Rect, Vec2, vec2};
 
 use crate::draw::pose::{self, Limb, Stance, Strike};
+use crate::draw::{Costume, Cut};
 
 pub(crate) const PLAYERS: [Player; 2] = [Player::from_index(0), Player::from_index(1)];
 /// The kit's own effects, which a pose already shows.
@@ -20,6 +21,10 @@ pub(crate) struct View {
     pub(crate) tick_rate: u32,
     pub(crate) half_width: f32,
     pub(crate) fighters: [Puppet; 2],
+    /// The assists and the spawned bodies that are no projectiles.
+    pub(crate) others: Vec<Puppet>,
+    /// Each player's other fighters, with their shares of health.
+    pub(crate) partners: [Vec<(String, f32)>; 2],
     pub(crate) projectiles: Vec<Projectile>,
     pub(crate) round: u32,
     pub(crate) rounds_to_win: u32,
@@ -36,11 +41,13 @@ pub(crate) enum Call {
     Time,
 }
 
-/// A fighter, as it is drawn.
+/// A body, as it is drawn.
 #[derive(Debug)]
 pub(crate) struct Puppet {
     pub(crate) actor: ActorId,
+    pub(crate) slot: usize,
     pub(crate) character: String,
+    pub(crate) costume: Costume,
     pub(crate) position: Vec2,
     /// 1 for right, and -1 for left.
     pub(crate) facing: f32,
@@ -75,17 +82,32 @@ pub(crate) struct Projectile {
     pub(crate) centre: Vec2,
     pub(crate) radius: f32,
     pub(crate) facing: f32,
+    /// The slot whose colour it has, if it is drawn as a moth.
+    pub(crate) moth_of: Option<usize>,
 }
 
 impl View {
     pub(crate) fn of(game: &Fighter) -> Self {
         let (round, tick_rate) = (game.round(), game.kit().rules().tick_rate());
         let has_intro = game.kit().settings().intro > 0 && round.seconds_left.is_some();
+        let spawned = || game.bodies().filter(|body| !body.is_point());
+        let flies = |body: &Body<'_>| body.character().definition().projectile;
+        let partner = |body: Body<'_>| {
+            (
+                body.character().name().into(),
+                body.health().to_f32() / body.max_health().to_f32().max(1.0),
+            )
+        };
         Self {
             tick_rate,
             half_width: game.stage().max.x.to_f32(),
             fighters: PLAYERS.map(|player| Puppet::of(game, game.body(player))),
-            projectiles: game.projectiles().map(Projectile::of).collect(),
+            others: spawned().filter(|it| !flies(it)).map(|it| Puppet::of(game, it)).collect(),
+            partners: PLAYERS
+                .map(|it| game.team(it).filter(|it| !it.is_point()).map(partner).collect()),
+            projectiles: (game.projectiles().map(Projectile::of))
+                .chain(spawned().filter(flies).map(Projectile::of_body))
+                .collect(),
             round: round.number,
             rounds_to_win: game.kit().settings().rounds.into(),
             seconds_left: round.seconds_left,
@@ -100,7 +122,7 @@ impl View {
     }
 
     pub(crate) fn fighter(&self, actor: ActorId) -> Option<&Puppet> {
-        self.fighters.iter().find(|fighter| fighter.actor == actor)
+        self.fighters.iter().chain(&self.others).find(|fighter| fighter.actor == actor)
     }
 }
 
@@ -112,7 +134,9 @@ impl Puppet {
         let badges = world.effects(body.actor()).filter_map(|effect| Badge::of(game, &effect));
         Self {
             actor: body.actor(),
+            slot: body.player().index(),
             character: body.character().name().into(),
+            costume: Costume::of(body.character()),
             position: point(body.position()),
             facing: facing(body.faces_left()),
             size,
@@ -154,12 +178,26 @@ impl Projectile {
             centre: area.center(),
             radius: area.size().min_element() / 2.0,
             facing: facing(flying.faces_left),
+            moth_of: None,
+        }
+    }
+
+    fn of_body(body: Body<'_>) -> Self {
+        let hitbox = body.boxes().find(|(kind, _)| *kind == ShapeKind::Hit);
+        let area = rect(hitbox.map_or(body.bounds(), |(_, area)| area));
+        Self {
+            name: body.character().name().into(),
+            centre: area.center(),
+            radius: area.size().min_element() / 2.0,
+            facing: facing(body.faces_left()),
+            moth_of: (Costume::of(body.character()).cut == Cut::Moth)
+                .then(|| body.player().index()),
         }
     }
 }
 
 pub(crate) fn boxes(game: &Fighter) -> Vec<(ShapeKind, Rect)> {
-    let bodies = PLAYERS.into_iter().flat_map(|player| game.body(player).boxes());
+    let bodies = game.bodies().flat_map(Body::boxes);
     let flying = game.projectiles().map(|flying| (ShapeKind::Hit, flying.rect));
     bodies.chain(flying).map(|(kind, area)| (kind, rect(area))).collect()
 }
@@ -187,6 +225,10 @@ fn stance(body: Body<'_>) -> Stance {
     let (low, speed) = (body.stance() == Crouching, forward(body.velocity()));
     match (body.activity(), body.stance()) {
         (_, Down) => Stance::Down,
+        _ if body.state() == fighter::State::Landing => Stance::Crouch,
+        (Activity::Move, Airborne) if speed.x.abs() > 8.0 && speed.y.abs() < 2.0 => {
+            Stance::Dash(speed.x)
+        }
         (Activity::Hitstun | Activity::KnockedOut, Airborne) => Stance::Tumble(speed.y),
         (Activity::Hitstun | Activity::Grabbed, _) => Stance::Hurt { low },
         (Activity::Blockstun, _) => Stance::Block { low },
@@ -212,7 +254,14 @@ fn strike(now: &Move, frame: u16, stance: Stance, scale: f32) -> Option<Strike> 
         let back = ((frame + 1.0 - startup - active) / (recovery + 1.0)).clamp(0.0, 1.0);
         1.0 - back * back * (3.0 - 2.0 * back)
     };
-    let (limb, target) = aim(now, stance, scale)?;
+    let (usual, target) = aim(now, stance, scale)?;
+    let limb = match now.presentation().get("limb").and_then(|limb| limb.as_str()) {
+        Some("none") => return None,
+        Some("arm") => Limb::Arm,
+        Some("leg") => Limb::Leg,
+        Some("both_arms") => Limb::BothArms,
+        _ => usual,
+    };
     Some(Strike { limb, target, extension })
 }
 
@@ -244,7 +293,8 @@ fn aim(now: &Move, stance: Stance, scale: f32) -> Option<(Limb, Vec2)> {
     let target = match (&definition.throwbox, &definition.projectile) {
         (Some(area), _) => vec2(fit(area).right() - 4.0, 100.0),
         (_, Some(shot)) => vec2(68.0, fit(&shot.hitbox).center().y),
-        _ if now.kind() == MoveKind::Movement => return None,
+        _ if !definition.spawn.is_empty() => vec2(62.0, shoulder),
+        _ if matches!(now.kind(), MoveKind::Movement | MoveKind::Recovery) => return None,
         _ => vec2(16.0, shoulder + 68.0),
     };
     Some((Limb::BothArms, target))

@@ -9,16 +9,22 @@ use serde_json::json;
 use super::{AuthoredJob, Console, Failure, Games, Job, OutputFile, Status, escape};
 use crate::content::arena::Arena;
 use crate::content::{Authored, Checked, Diagnostics, Files};
+use crate::fighter::Fighter;
 use crate::replay::needs_pinning;
 use crate::{Content, Digest, Severity, Simulation};
 
 #[derive(Subcommand)]
 pub(super) enum Command {
     /// Write a small, commented content set to start from
-    #[command(after_help = "Example:\n  hitstop new duel && hitstop test duel")]
+    #[command(
+        after_help = "Example:\n  hitstop new duel && hitstop test duel\n  hitstop new --fighter dojo"
+    )]
     New {
         /// A new or empty folder
         dir: PathBuf,
+        /// Write a fighting game with one character, instead of a duel in the arena
+        #[arg(long)]
+        fighter: bool,
     },
     /// Report every error and warning in content
     #[command(after_help = "Warnings alone exit 0.\n\nExample:\n  hitstop check duel")]
@@ -45,7 +51,12 @@ pub(super) enum Command {
 impl Command {
     pub(super) fn run<S: Games>(self, console: &Console) -> Result<Status, Failure> {
         match self {
-            Self::New { dir } if S::offers("new") => new(&dir, console),
+            Self::New { dir, fighter: true } if S::offers("frames") => {
+                new(&dir, &Fighter::starter_content(), console)
+            }
+            Self::New { dir, .. } if S::offers("new") => {
+                new(&dir, &<Arena>::default_content(), console)
+            }
             Self::New { .. } => Err(Failure::could_not_run("this game has no starter content")),
             Self::Check { paths } => Ok(each(&paths, console, |set| Ok(check::<S>(set)))),
             Self::Test { paths, filter } => Ok(each(&paths, console, |set| {
@@ -60,7 +71,7 @@ impl Command {
     }
 }
 
-fn new(folder: &Path, console: &Console) -> Result<Status, Failure> {
+fn new(folder: &Path, starter: &Content, console: &Console) -> Result<Status, Failure> {
     let failed = |error| Failure::io("create", folder, &error);
     fs::create_dir_all(folder).map_err(failed)?;
     for entry in fs::read_dir(folder).map_err(failed)? {
@@ -68,7 +79,6 @@ fn new(folder: &Path, console: &Console) -> Result<Status, Failure> {
             return Err(Failure::could_not_run(format_args!("{} is not empty", folder.display())));
         }
     }
-    let starter = <Arena>::default_content();
     for (name, text) in starter.files() {
         OutputFile::save(&folder.join(name), text.as_bytes())?;
     }

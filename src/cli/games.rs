@@ -5,7 +5,8 @@ use std::marker::PhantomData;
 use serde_json::Value;
 
 use crate::content::{self, Authored};
-use crate::{Content, Simulation};
+use crate::fighter::{Extended, Fighter, FighterGame, Kit};
+use crate::{BuildError, Content, Simulation};
 
 /// Work that is generic over the game, for when the game is only known at run time.
 pub(super) trait Job {
@@ -44,6 +45,11 @@ pub(super) trait Games: 'static {
     /// The JSON Schema of a content file, if there is one.
     fn schema() -> Option<Value> {
         None
+    }
+
+    /// Compiles a fighting game's content, with any Rust that the program adds to the kit.
+    fn kit(content: &Content) -> Result<Kit, BuildError> {
+        Fighter::load(content)
     }
 
     /// Whether the help lists this command.
@@ -103,5 +109,41 @@ impl<G: Authored> Games for OneAuthoredGame<G> {
 
     fn offers(command: &str) -> bool {
         !["balance", "combos", "frames", "new"].contains(&command)
+    }
+}
+
+/// A program that has one game, which extends the fighting kit.
+pub(super) struct OneFighterGame<G>(PhantomData<G>);
+
+impl<G: FighterGame> Games for OneFighterGame<G> {
+    const PROGRAM: &'static str = G::NAME;
+
+    fn default_content() -> Content {
+        G::default_content()
+    }
+
+    fn for_content<J: Job>(_: &Content, job: J) -> J::Output {
+        job.run::<Extended<G>>()
+    }
+
+    fn for_name<J: Job>(_: &str, job: J) -> J::Output {
+        job.run::<Extended<G>>()
+    }
+
+    fn for_authored<J: AuthoredJob>(_: &Content, job: J) -> Option<J::Output> {
+        Some(job.run::<Extended<G>>())
+    }
+
+    fn schema() -> Option<Value> {
+        Some(content::schema::<Extended<G>>())
+    }
+
+    fn kit(content: &Content) -> Result<Kit, BuildError> {
+        Extended::<G>::load(content)
+    }
+
+    /// Plain `new` would write the arena's starter. With `--fighter` it works all the same.
+    fn offers(command: &str) -> bool {
+        command != "new"
     }
 }

@@ -24,11 +24,12 @@ use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use self::console::{Console, escape};
 use self::failure::{Failure, Status};
-use self::games::{AuthoredJob, Games, Job, OneAuthoredGame, OneGame};
+use self::games::{AuthoredJob, Games, Job, OneAuthoredGame, OneFighterGame, OneGame};
 use self::output_file::OutputFile;
 use self::start::{MatchArgs, read_content};
 use crate::Simulation;
 use crate::content::Authored;
+use crate::fighter::FighterGame;
 
 /// Runs the command line for a game. It is the whole of that game's `main`.
 pub fn run<G: Simulation>() -> ExitCode {
@@ -39,6 +40,12 @@ pub fn run<G: Simulation>() -> ExitCode {
 /// `check` gives warnings too.
 pub fn run_authored<G: Authored>() -> ExitCode {
     main::<OneAuthoredGame<G>>()
+}
+
+/// As [`run_authored`], for a game that extends the fighting kit. It adds the commands that only
+/// a fighting game has, such as `frames`.
+pub fn run_fighter<G: FighterGame>() -> ExitCode {
+    main::<OneFighterGame<G>>()
 }
 
 /// Runs the `hitstop` command, whose games are the fighter and the plain arena.

@@ -27,6 +27,14 @@ fn the_fighter_allocates_nothing() {
 }
 
 #[test]
+fn nor_do_its_teams_and_spawned_bodies() {
+    let setup = endless(1).with_picks(["wick+gale", "gale+wick+briar"]);
+    let mut fight = Match::<Fighter>::new(&Fighter::default_content(), &setup);
+    fight.play(WARM_UP_FRAMES);
+    assert_eq!(fight.play(2500), [0; 4]);
+}
+
+#[test]
 fn the_dungeon_allocates_nothing() {
     let mut raid = Match::<Dungeon>::new(&Dungeon::default_content(), &Setup::new(1));
     raid.play(WARM_UP_FRAMES);

@@ -6,6 +6,7 @@ use hitstop_core::{Event, Player, Setup, Simulation, SimulationExt};
 use hitstop_fighter::{FightEvent, Fighter, Impact, Kit, MovePhase};
 
 use crate::duel::built_in;
+use crate::soak;
 
 /// Plays a match to its end, showing `watch` each tick and what the fighters were doing before it.
 fn play(
@@ -64,7 +65,7 @@ fn over_a_hundred_matches_every_move_lands_and_both_characters_win() {
         count(outcome.reason(), true);
     }
     println!("{counts:?}");
-    for each in kit.characters().iter().flat_map(|character| character.moves()) {
+    for each in kit.characters()[..2].iter().flat_map(|character| character.moves()) {
         let seen = if each.attacks() { &landed } else { &started };
         assert!(seen.contains(&each.ability()), "{}", kit.rules().ability_name(each.ability()));
     }
@@ -81,6 +82,38 @@ fn over_a_hundred_matches_every_move_lands_and_both_characters_win() {
     for (what, least) in least {
         assert!(counts.get(what) >= Some(&least), "too few {what}: {counts:?}");
     }
+}
+
+#[test]
+fn gale_and_wick_use_every_move_alone_and_in_teams() {
+    let kit = built_in();
+    let picks = [["gale", "wick"], ["wick", "gale"], ["gale+wick", "wick+gale"]];
+    let (mut started, mut wins) = (BTreeSet::new(), BTreeMap::<&str, u32>::new());
+    for seed in 0..12 * soak() {
+        let picks = picks[seed as usize % picks.len()];
+        let game = play(&kit, &Setup::new(seed).with_picks(picks), |game, _| {
+            for event in game.events() {
+                match *event {
+                    FightEvent::World(Event::AbilityStarted { ability, .. }) => {
+                        _ = started.insert(ability)
+                    }
+                    FightEvent::World(Event::Fault { fault, .. }) => panic!("seed {seed}: {fault}"),
+                    _ => {}
+                }
+            }
+        });
+        game.outcome()
+            .unwrap()
+            .winners()
+            .for_each(|it| *wins.entry(picks[it.index()]).or_default() += 1);
+    }
+    println!("{wins:?}");
+    let moves = kit.characters()[2..].iter().chain(kit.bodies()).flat_map(|it| it.moves());
+    let unused = moves
+        .filter(|it| !started.contains(&it.ability()))
+        .map(|it| kit.rules().ability_name(it.ability()));
+    assert_eq!(unused.collect::<Vec<_>>(), [""; 0]);
+    assert!(wins.contains_key("gale") && wins.contains_key("wick"), "{wins:?}");
 }
 
 #[test]

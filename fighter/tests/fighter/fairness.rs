@@ -66,6 +66,25 @@ fn every_tick_of_a_swapped_match_is_the_mirror_image() {
     }
 }
 
+/// HITSTOP_SOAK=250 makes this 1,000 matches.
+#[test]
+fn gale_wick_and_teams_are_fair() {
+    let kit = built_in();
+    let picks = [
+        ["gale", "wick"],
+        ["wick+gale", "gale+briar"],
+        ["wick", "wick"],
+        ["gale", "gale"],
+        ["gale+ember+wick", "wick+briar+gale"],
+        ["ember", "gale"],
+        ["wick", "briar"],
+    ];
+    for seed in 0..4 * soak() {
+        let setup = Setup::new(seed).with_picks(picks[seed as usize % picks.len()]);
+        assert_fair(&kit, &setup, u32::MAX, players(&kit, &setup, seed / 7), |_| {});
+    }
+}
+
 /// HITSTOP_SOAK=100 makes this 1,000 content sets.
 #[test]
 fn generated_content_is_fair_with_teams_too() {

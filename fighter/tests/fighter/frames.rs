@@ -75,7 +75,14 @@ fn every_built_in_move_is_measured_and_its_listed_input_starts_it() {
     let kit = built_in();
     for data in kit.frame_data(0.into()).unwrap() {
         assert!(data.total.is_some(), "{data:?}");
+        let ability = kit.rules().ability(&format!("{}.{}", data.character, data.name)).unwrap();
+        let table = kit.move_of(ability).unwrap().definition();
+        if data.input.is_empty() || !table.from.is_empty() || table.tag.or(table.assist).is_some() {
+            continue;
+        }
         let inputs = (data.input.replace("j.", "8*8 5").replace("[4]", "4*40 "))
+            .replace("360", "6248")
+            .replace("(3)", "")
             .replace("6S", if data.name == "comet" { "5S 5*40 6S" } else { "6S" });
         let setup = Setup::new(1).with_picks([&data.character; 2]).with_option("training", "true");
         on_both_sides_of(&kit, &setup, |duel| {

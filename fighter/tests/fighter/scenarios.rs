@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use hitstop_content::Checked;
-use hitstop_core::{Behaviour, Content};
+use hitstop_core::{Behaviour, Content, Simulation};
 use hitstop_fighter::Fighter;
 
 /// Each file of a folder as content of its own, by name.
@@ -29,11 +29,15 @@ fn results(content: &Content) -> Vec<(String, Option<String>)> {
 
 fn assert_all_pass(files: &[(String, Content)]) {
     let results: Vec<_> = files.iter().flat_map(|(_, content)| results(content)).collect();
+    assert_pass(&results, 20);
+}
+
+fn assert_pass(results: &[(String, Option<String>)], least: usize) {
     let failures: Vec<_> = results
         .iter()
         .filter_map(|(name, why)| Some(format!("{name}\n{}", why.as_ref()?)))
         .collect();
-    assert!(results.len() > 20 && failures.is_empty(), "{}", failures.join("\n\n"));
+    assert!(results.len() > least && failures.is_empty(), "{}", failures.join("\n\n"));
 }
 
 #[test]
@@ -57,6 +61,12 @@ fn the_cookbook_has_no_warnings_and_each_recipe_works() {
         );
     }
     assert_all_pass(&recipes);
+}
+
+#[test]
+fn the_built_in_characters_do_what_their_scenarios_say() {
+    let scenarios = include_str!("../../content/scenarios.toml");
+    assert_pass(&results(&Fighter::default_content().with_file("scenarios.toml", scenarios)), 10);
 }
 
 #[test]

@@ -87,6 +87,24 @@ impl Side<'_> {
         }
     }
 
+    /// The team's other fighters, with their shares of health.
+    pub(crate) fn partners(&self, partners: &[(String, f32)]) {
+        for (row, (name, share)) in partners.iter().enumerate() {
+            let area = Rect::new(430.0, 98.0 + 18.0 * row as f32, 140.0, 8.0);
+            let width = area.w * share.clamp(0.0, 1.0);
+            self.bar(grow(area, 2.0), INK);
+            self.bar(area, TRACK);
+            self.bar(Rect { x: area.right() - width, w: width, ..area }, GOLD);
+            let style = Style::plain(12.0, if *share > 0.0 { PAPER } else { MUTED }).outlined();
+            let at = self.point(vec2(area.x - 8.0, area.center().y));
+            self.canvas.text(
+                &clip(&name.to_uppercase(), 10),
+                at,
+                style.flush_right(self.slot == 0),
+            );
+        }
+    }
+
     pub(crate) fn badges(&self, badges: &[Badge]) {
         for (index, badge) in badges.iter().take(MOST_BADGES).enumerate() {
             self.badge(badge, self.point(vec2(68.0 + index as f32 * 62.0, 104.0)));

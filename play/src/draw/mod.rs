@@ -3,12 +3,14 @@
 pub(crate) mod backdrop;
 mod camera;
 mod canvas;
+mod costume;
 mod figure;
 pub(crate) mod hud;
 pub(crate) mod moves;
 pub(crate) mod panels;
 pub(crate) mod pose;
 pub(crate) mod projectile;
+pub(crate) mod props;
 pub(crate) mod theme;
 mod widgets;
 
@@ -17,6 +19,7 @@ use macroquad::prelude::KeyCode;
 
 pub(crate) use self::camera::Camera;
 pub(crate) use self::canvas::{Canvas, PAGE, Style, fade, grow, mix};
+pub(crate) use self::costume::{Costume, Cut};
 pub(crate) use self::figure::Figure;
 pub(crate) use self::widgets::{
     Hint, button_hint, clip, hint, key_bar, key_bar_top, key_cap, message, panel, pill,

@@ -1,7 +1,7 @@
 //! A character's move list.
 
-use hitstop::fighter::Character;
-use hitstop::fighter::def::MoveKind;
+use hitstop::fighter::def::{MoveKind, Origin};
+use hitstop::fighter::{Character, Kit, Move};
 use macroquad::prelude::vec2;
 
 use super::panels::{self, side_panel};
@@ -12,15 +12,29 @@ const HEADING: f32 = 52.0;
 const BLOCKS: [(&str, &str); 2] = [("block", "hold ←"), ("block low", "hold ↙")];
 
 /// The moves that a newcomer would not find by pressing buttons come first.
-pub(crate) fn draw(canvas: &Canvas, slot: usize, character: &Character) {
-    let mut moves: Vec<_> = character.moves().iter().collect();
-    let order = [MoveKind::Special, MoveKind::Super, MoveKind::Throw, MoveKind::Movement];
+pub(crate) fn draw(canvas: &Canvas, slot: usize, kit: &Kit, character: &Character) {
+    let spawns = || character.moves().iter().flat_map(|it| &it.definition().spawn);
+    let puppets = kit.bodies().iter().filter(|body| spawns().any(|it| it.body == body.name()));
+    let of_puppets =
+        puppets.flat_map(|body| body.moves().iter().map(move |it| (Some(body.name()), it)));
+    let all = character.moves().iter().map(|it| (None, it)).chain(of_puppets);
+    let mut moves: Vec<_> = all.filter(|(_, it)| !it.input().is_empty()).collect();
+    let order = [
+        MoveKind::Special,
+        MoveKind::Super,
+        MoveKind::Throw,
+        MoveKind::Movement,
+        MoveKind::Recovery,
+    ];
     let rank = |kind| order.iter().position(|&it| it == kind).unwrap_or(order.len());
-    moves.sort_by_key(|it| (rank(it.kind()), it.input().starts_with("j."), it.input()));
+    moves.sort_by_key(|&(puppet, it)| {
+        (puppet.is_none(), rank(it.kind()), it.input().starts_with("j."), it.input())
+    });
     let blocks = BLOCKS.map(|(name, input)| (name.to_owned(), input.to_owned(), PAPER));
-    let moves = moves.into_iter().map(|it| {
-        let color = if it.kind() == MoveKind::Normal { MUTED } else { PAPER };
-        (it.name().replace('_', " "), spell(it.input()), color)
+    let moves = moves.into_iter().map(|(puppet, it)| {
+        let color = if it.kind() == MoveKind::Normal && puppet.is_none() { MUTED } else { PAPER };
+        let name = puppet.map_or(it.name().into(), |puppet| format!("{puppet}: {}", it.name()));
+        (name.replace('_', " "), format!("{}{}", occasion(it), spell(it.input())), color)
     });
     let moves: Vec<_> = blocks.into_iter().chain(moves).collect();
     let pitch = ((panels::HEIGHT - HEADING) / moves.len().max(1) as f32).clamp(15.0, 24.0);
@@ -41,10 +55,28 @@ pub(crate) fn draw(canvas: &Canvas, slot: usize, character: &Character) {
     }
 }
 
+/// When a move that is only a way out of a stun can be done.
+fn occasion(of: &Move) -> &'static str {
+    match of.definition().from[..] {
+        ref from
+            if from.is_empty() || from.contains(&Origin::Ground) || from.contains(&Origin::Air) =>
+        {
+            ""
+        }
+        [Origin::Blockstun] => "blocking: ",
+        [Origin::Down] => "down: ",
+        _ => "when hit: ",
+    }
+}
+
 /// Numpad notation as arrows.
 fn spell(input: &str) -> String {
     let mut words = String::new();
-    let input = input.trim().replace("j.", "in the air: ");
+    let input = input
+        .trim()
+        .replace("j.", "in the air: ")
+        .replace("360", "circle ")
+        .replace("720", "two circles ");
     for (index, character) in input.char_indices() {
         match character {
             '5' if input[index + 1..].starts_with(|next: char| !next.is_ascii_digit()) => {}
@@ -53,7 +85,7 @@ fn spell(input: &str) -> String {
             ),
             '[' if index + 1 < input.len() => words += "hold ",
             ']' if input.ends_with('[') && !input[index + 1..].contains(']') => words += "release ",
-            '[' | ']' => {}
+            '[' | ']' | '(' | ')' => {}
             _ => words.push(character),
         }
     }
@@ -66,10 +98,21 @@ mod tests {
 
     #[test]
     fn notation_reads_as_arrows() {
-        let spelled = ["236L", "5H", "j.2M", "[4]6M", "L+M", "66", "]H["].map(spell);
+        let spelled =
+            ["236L", "5H", "j.2M", "[4]6M", "L+M", "66", "]H[", "2(3)6L", "360H"].map(spell);
         assert_eq!(
             spelled,
-            ["↓ ↘ → L", "H", "in the air: ↓ M", "hold ← → M", "L+M", "→ →", "release H"]
+            [
+                "↓ ↘ → L",
+                "H",
+                "in the air: ↓ M",
+                "hold ← → M",
+                "L+M",
+                "→ →",
+                "release H",
+                "↓ ↘ → L",
+                "circle H"
+            ]
         );
     }
 }

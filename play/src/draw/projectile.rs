@@ -2,11 +2,14 @@
 
 use macroquad::prelude::{Vec2, WHITE, vec2};
 
-use super::theme::color_of;
-use super::{Camera, Canvas, fade, mix};
+use super::theme::{SIDES, color_of};
+use super::{Camera, Canvas, fade, mix, props};
 use crate::view::Projectile;
 
 pub(crate) fn tail(canvas: &Canvas, camera: Camera, projectile: &Projectile, seconds: f32) {
+    if projectile.moth_of.is_some() {
+        return;
+    }
     let (centre, radius) = (camera.point(projectile.centre), projectile.radius * camera.zoom);
     let color = color_of(&projectile.name);
     canvas.glow(centre, Vec2::splat(radius * 2.6), fade(color, 0.7));
@@ -18,7 +21,10 @@ pub(crate) fn tail(canvas: &Canvas, camera: Camera, projectile: &Projectile, sec
     }
 }
 
-pub(crate) fn head(canvas: &Canvas, camera: Camera, projectile: &Projectile) {
+pub(crate) fn head(canvas: &Canvas, camera: Camera, projectile: &Projectile, seconds: f32) {
+    if let Some(slot) = projectile.moth_of {
+        return props::moth(canvas, camera, projectile, SIDES[slot], seconds);
+    }
     let (centre, radius) = (camera.point(projectile.centre), projectile.radius * camera.zoom);
     for (size, whiteness) in [(1.0, 0.0), (0.78, 0.5), (0.52, 1.0)] {
         let ahead = vec2(projectile.facing * (1.0 - size) * 0.45 * radius, 0.0);

@@ -63,7 +63,8 @@ impl Menu {
             Pose::new(Stance::Stand, None, seconds),
             vec2(facing, 1.0) * (size.y / 78.0).clamp(1.0, 2.3),
         );
-        Figure { pose, origin, scale, character, color, size, flash: 0.0, winces: false, seconds }
+        let costume = draw::Costume::of(picked);
+        Figure { pose, origin, scale, costume, color, size, flash: 0.0, winces: false, seconds }
             .draw(canvas);
         let (name, at) =
             (clip(&character.replace('_', " ").to_uppercase(), 14), origin + vec2(0.0, 48.0));

@@ -38,6 +38,9 @@ pub(super) fn dispatcher(tags: &Tags) -> Dispatcher<Effects> {
         ("Block", look(Kind::Guard, ICE, 32.0, "")),
         ("Armour", look(Kind::Guard, GOLD, 46.0, "ARMOUR")),
         ("ThrowBreak", look(Kind::Guard, GOOD, 52.0, "BREAK")),
+        ("Parry", look(Kind::Guard, GOOD, 50.0, "PARRY")),
+        ("Bounce", look(Kind::Guard, GOLD, 60.0, "")),
+        ("Tag", look(Kind::Guard, PAPER, 70.0, "")),
         ("Clash", look(Kind::Guard, PAPER, 48.0, "")),
         ("Super", look(Kind::Super, ICE, 110.0, "")),
     ];
@@ -57,7 +60,7 @@ pub(super) fn dispatcher(tags: &Tags) -> Dispatcher<Effects> {
     dispatcher.on("GameplayCue", Handler::stateless(puff));
     for tag in tags.iter() {
         let Some(name) = tags.name(tag).strip_prefix("GameplayCue.") else { continue };
-        if name != "KO" && sparks.iter().all(|(taken, _)| *taken != name) {
+        if name != "KO" && sparks.iter().all(|(taken, _)| name.split('.').next() != Some(taken)) {
             let glow = Glow { color: color_of(name), seed: number_of(name) };
             dispatcher.on(tags.name(tag), Handler::instanced(move |_, _| glow));
         }

@@ -20,7 +20,9 @@ use self::tally::Tally;
 use crate::draw::hud::{self, Side};
 use crate::draw::pose::{self, Pose, Stance};
 use crate::draw::theme::{INK, SIDES};
-use crate::draw::{Camera, Canvas, Figure, Layers, backdrop, fade, moves, panels, projectile};
+use crate::draw::{
+    Camera, Canvas, Cut, Figure, Layers, backdrop, fade, moves, panels, projectile, props,
+};
 use crate::view::{self, PLAYERS, Puppet, View};
 
 pub(crate) struct Show {
@@ -104,6 +106,7 @@ impl Show {
             side.meter(fighter);
             side.rounds(fighter.rounds_won, view.rounds_to_win);
             side.badges(&fighter.badges);
+            side.partners(&view.partners[slot]);
         }
         match (&self.effects.banner, &self.outcome) {
             (Some(banner), _) => banner.draw(canvas),
@@ -111,9 +114,9 @@ impl Show {
             (None, None) => banner::call(canvas, view),
         }
         if layers.moves {
-            PLAYERS
-                .iter()
-                .for_each(|&it| moves::draw(canvas, it.index(), game.body(it).character()));
+            PLAYERS.iter().for_each(|&it| {
+                moves::draw(canvas, it.index(), game.kit(), game.body(it).character())
+            });
         } else if layers.actors {
             let actors = game.actors().into_iter().take(2).enumerate();
             actors.for_each(|(slot, actor)| panels::actor(canvas, slot, actor));
@@ -134,17 +137,24 @@ impl Show {
             sparks.iter().partition(|spark| spark.look.kind == spark::Kind::Super);
         bursts.iter().for_each(|spark| spark.draw(canvas, camera));
         view.projectiles.iter().for_each(|it| projectile::tail(canvas, camera, it, *seconds));
+        for other in &view.others {
+            match other.costume.cut {
+                Cut::Candle => props::candle(canvas, camera, other, SIDES[other.slot], *seconds),
+                _ => self.draw_fighter(canvas, camera, other),
+            }
+        }
         // An attacker's limbs lie over the body that they hit.
         let [first, second] = [0, 1].map(|slot| view.fighters[slot].strike.is_some());
         for slot in if second && !first { [0, 1] } else { [1, 0] } {
-            self.draw_fighter(canvas, camera, &view.fighters[slot], slot);
+            self.draw_fighter(canvas, camera, &view.fighters[slot]);
         }
         auras.values().for_each(|aura| aura.draw_in_front(canvas, camera, view, *seconds));
-        view.projectiles.iter().for_each(|it| projectile::head(canvas, camera, it));
+        view.projectiles.iter().for_each(|it| projectile::head(canvas, camera, it, *seconds));
         sparks.iter().for_each(|spark| spark.draw(canvas, camera));
     }
 
-    fn draw_fighter(&self, canvas: &Canvas, camera: Camera, fighter: &Puppet, slot: usize) {
+    fn draw_fighter(&self, canvas: &Canvas, camera: Camera, fighter: &Puppet) {
+        let slot = fighter.slot;
         let seconds = self.effects.seconds + slot as f32 * 0.6;
         let winces =
             matches!(fighter.stance, Stance::Hurt { .. } | Stance::Tumble(_) | Stance::Down);
@@ -160,7 +170,7 @@ impl Show {
             pose: Pose::new(stance, strike, seconds),
             origin: camera.point(fighter.position + vec2(shudder, 0.0)),
             scale: vec2(fighter.facing, 1.0) * camera.zoom * fighter.size.y / pose::HEIGHT,
-            character: &fighter.character,
+            costume: fighter.costume,
             color: SIDES[slot],
             size: fighter.size,
             flash: self.effects.flash(fighter.actor),
