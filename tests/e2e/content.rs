@@ -48,6 +48,14 @@ fn a_wrong_expectation_exits_1_and_shows_the_values() {
 }
 
 #[test]
+fn the_fighter_starter_passes_its_scenarios_and_bots_play_it() {
+    let sandbox = Sandbox::new();
+    sandbox.run(&["new", "--fighter", "dojo"]).exits(0).prints("rookie.toml");
+    sandbox.run(&["test", "dojo"]).exits(0).prints("3 passed");
+    sandbox.run(&["record", "--content", "dojo", "-o", "dojo.hsr"]).exits(0).prints("KO");
+}
+
+#[test]
 fn the_starter_passes_check_test_and_fuzz_and_is_never_overwritten() {
     let sandbox = Sandbox::new();
     sandbox.run(&["new", "games/duel"]).exits(0);

@@ -5,6 +5,7 @@ mod combos;
 mod contact;
 mod content;
 mod duel;
+mod extension;
 mod fairness;
 mod frames;
 mod inputs;
