@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::{Failure, Games, Job, read_content};
 use crate::content::has_table;
-use crate::fighter::{Fighter, Kit};
+use crate::fighter::Kit;
 use crate::{Content, Simulation};
 
 /// The content at `path`, or the program's own, and its kit. `what` is what `command` gives.
@@ -20,7 +20,7 @@ pub(super) fn load<S: Games>(
         let cause = format!("only content with a `[fighter]` table has {what}");
         return Err(Failure::could_not_run(cause));
     }
-    let kit = Fighter::load(&content).map_err(Failure::finding)?;
+    let kit = S::kit(&content).map_err(Failure::finding)?;
     Ok((content, kit))
 }
 

@@ -176,7 +176,9 @@ fn the_specification_lists_each_records_fields_in_the_order_of_the_code() {
     let read = |path| std::fs::read_to_string(repository(path)).unwrap();
     let page = read("docs/formats.md");
     let files = ["core/src/world/state/records.rs", "core/src/context.rs", "core/src/spec.rs"];
-    let code = files.map(read).concat() + &read("fighter/src/state.rs");
+    let kit =
+        ["fighter/src/state/body.rs", "fighter/src/state/records.rs", "fighter/src/state/round.rs"];
+    let code = files.map(read).concat() + &kit.map(read).concat();
     for (row, name) in [
         ("head", "Head"),
         ("instance", "Instance"),
@@ -190,6 +192,9 @@ fn the_specification_lists_each_records_fields_in_the_order_of_the_code() {
         ("round", "RoundState"),
         ("body", "BodyState"),
         ("projectile", "ProjectileState"),
+        ("flight", "Flight"),
+        ("grip", "Grip"),
+        ("start", "Start"),
     ] {
         let list = code.split_once(&format!("!({name} {{")).expect(name).1;
         let list = list.split_once('}').unwrap().0.split(',').map(str::trim);

@@ -172,8 +172,8 @@ impl BodyState {
 /// Writes the first fields always, and then `rest_ticks` with a bit above it for each of the others
 /// that follows. So a field that is added at the end leaves earlier encodings as they were.
 macro_rules! encoding {
-    ($($always:ident)*; $($sparse:ident)*) => {
-        impl Field for BodyState {
+    ($type:ident { $($always:ident,)* } and { $($sparse:ident,)* }) => {
+        impl Field for $type {
             #[inline]
             fn encode(&self, out: &mut Encoder) {
                 let Self { $($always,)* rest_ticks, more } = self;
@@ -209,10 +209,11 @@ macro_rules! encoding {
     };
 }
 
-encoding! {
-    position velocity pushback input spent_hits move_number frame wins facing toward crouching
-    jump_ticks jump_direction connection absorbed juggles grab_ticks frozen returns_pushback
-    won_round;
-    encodes_state shown_state state_frame role life age laps ability_input out reflected contacts
-    landing gripping carried moved steered leaving
-}
+encoding!(BodyState {
+    position, velocity, pushback, input, spent_hits, move_number, frame, wins, facing, toward,
+    crouching, jump_ticks, jump_direction, connection, absorbed, juggles, grab_ticks, frozen,
+    returns_pushback, won_round,
+} and {
+    encodes_state, shown_state, state_frame, role, life, age, laps, ability_input, out, reflected,
+    contacts, landing, gripping, carried, moved, steered, leaving,
+});

@@ -80,7 +80,8 @@ fn it_has_the_kits_bots_and_mirror() {
     type Game = Extended<Kites>;
     let (kit, setup) = (Game::load(&Game::default_content()).unwrap(), Setup::new(3));
     let mirror = Game::mirror().unwrap();
-    let [mut game, mut image] = [mirror.setup(&kit, &setup), setup].map(|it| Game::new(&kit, &it).unwrap());
+    let [mut game, mut image] =
+        [mirror.setup(&kit, &setup), setup].map(|it| Game::new(&kit, &it).unwrap());
     let mut bots = [0, 1].map(|slot| game.bot(Player::from_index(slot), 3).unwrap());
     for _ in 0..400 {
         let mut inputs = bots.each_mut().map(|bot| bot.input(&game));
