@@ -1,5 +1,7 @@
 //! Where each local player's next input comes from.
 
+use std::sync::{Mutex, PoisonError};
+
 use hitstop_core::{Bot, Input, Player, Simulation, SimulationExt};
 
 pub(crate) struct Controls<G: Simulation> {
@@ -12,7 +14,8 @@ enum Source<G: Simulation> {
     /// Made on first use, because online there is no game until the handshake is over.
     Bot {
         seed: u64,
-        bot: Option<Box<dyn Bot<G>>>,
+        /// Never locked: the mutex only lets a session be shared although a bot cannot be.
+        bot: Option<Mutex<Box<dyn Bot<G>>>>,
     },
 }
 
@@ -46,11 +49,21 @@ impl<G: Simulation> Controls<G> {
         }
     }
 
+    /// Makes each bot start afresh, for another match.
+    pub(crate) fn restart_bots(&mut self) {
+        for source in &mut self.sources {
+            if let Source::Bot { bot, .. } = source {
+                *bot = None;
+            }
+        }
+    }
+
     pub(crate) fn take(&mut self, player: Player, game: &G) -> G::Input {
         match &mut self.sources[player.index()] {
             Source::Person(buttons) => G::Input::from_bits(buttons.take()),
             Source::Bot { seed, bot } => {
-                bot.get_or_insert_with(|| game.bot_or_masher(player, *seed)).input(game)
+                let bot = bot.get_or_insert_with(|| game.bot_or_masher(player, *seed).into());
+                bot.get_mut().unwrap_or_else(PoisonError::into_inner).input(game)
             }
         }
     }

@@ -1,46 +1,68 @@
 //! A way past the tags, for fuzz targets and tests. It is not part of the stable API.
 
+use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
+use std::{io, mem};
 
 use hitstop_core::{
     BuildError, Content, DecodeError, Decoder, Digest, Encoder, Outcome, Player, Setup, Simulation,
 };
+use hitstop_replay::Identity;
 
 use crate::wire::{Channel, Key, TAG_BYTES};
-use crate::{MAX_DATAGRAM_BYTES, MemoryNetwork, MemoryTransport, Session, Settings, Transport};
+use crate::{
+    Address, MAX_DATAGRAM_BYTES, MemoryNetwork, MemoryTransport, Phase, Session, Settings,
+    Transport,
+};
 
 const TICK: Duration = Duration::from_nanos(1_000_000_000 / 60);
-const MAX_TICKS: usize = 400;
+const MAX_TICKS: u32 = 400;
+/// Short enough for a script to see a machine removed and let back, and a rematch.
+const TIMEOUT: Duration = Duration::from_millis(400);
+const FRAMES: u32 = 150;
 
 /// Gives `datagram`, which has no tag, the one that `sender` would give it without a secret.
 pub fn seal<G: Simulation>(sender: &Session<G>, datagram: &[u8]) -> Vec<u8> {
     let open = Key::from_secret(&[]);
-    let is_match = datagram.first() == Some(&(Channel::Match as u8));
-    let key = sender.send_key().filter(|_| is_match).unwrap_or(&open);
+    let link = match datagram {
+        [channel, id @ ..] if [Channel::Link as u8, Channel::Relayed as u8].contains(channel) => {
+            id.get(..2)
+        }
+        _ => None,
+    };
+    let key = link.and_then(|id| sender.mesh()?.send_key(id)).unwrap_or(&open);
     let datagram = &datagram[..datagram.len().min(MAX_DATAGRAM_BYTES - TAG_BYTES)];
     [datagram, &key.tag(datagram)].concat()
 }
 
-/// Plays a match in which `script` tampers with what player 2 sends, and every datagram gets a
-/// good tag. No script may cause a panic, a hang or a large allocation.
+/// Plays matches in which `script` tampers with what one machine sends, and every datagram gets a
+/// good tag. The machines have a lobby, chat, rejoin and play rematches. No script may cause a
+/// panic, a hang or a large allocation. It returns how many [notes](Session::notes) the last of the
+/// other machines made, and how many matches it finished.
 ///
-/// The first two bytes are the window and the delay. After them, each tick takes one byte. Its low
-/// two bits say what becomes of that tick's datagrams, and the other six are a count N:
+/// The first byte is the window, the second the delay, and the third says who is tampered with: one
+/// of a pair, a guest of three or a host of three. After them, each tick takes one byte. Its low two
+/// bits say what becomes of that tick's datagrams, and the other six are a count N:
 ///
 /// | bits | action |
 /// |---|---|
 /// | 0 | deliver them, for N more ticks too |
 /// | 1 | drop them, for N more ticks too |
 /// | 2 | overwrite N of their bytes, from the next N pairs of an offset and a value |
-/// | 3 | deliver the next 2N bytes as a datagram instead |
-pub fn play_tampered(mut script: &[u8]) {
+/// | 3 | deliver the next 2N bytes as a datagram instead; or if N is below 3, restart that machine |
+pub fn play_tampered(mut script: &[u8]) -> [usize; 2] {
     let mut take = |count: usize| script.split_off(..count.min(script.len())).unwrap_or_default();
-    let &[window, delay] = take(2) else { return };
+    let &[window, delay, cast] = take(3) else { return [0; 2] };
     let settings = Settings::new()
         .with_window_ticks(u32::from(window) % (Settings::MAX_WINDOW_TICKS + 1))
         .with_delay_ticks(u32::from(delay) % (Settings::MAX_DELAY_TICKS + 1))
+        .with_frame_limit(FRAMES)
+        .with_timeout(TIMEOUT)
+        .with_rejoin(TIMEOUT * 10)
+        .with_lobby(true)
         .with_spectators(true);
-    let mut table = Table::new(&settings);
+    let (machines, tampered) = [(2, 0), (3, 1), (3, 0)][usize::from(cast) % 3];
+    let mut table = Table::new(settings, machines, tampered);
     while let &[action] = take(1) {
         let count = usize::from(action >> 2);
         match action & 3 {
@@ -48,14 +70,16 @@ pub fn play_tampered(mut script: &[u8]) {
             1 => (0..=count).for_each(|_| table.tick(Vec::clear)),
             2 => {
                 let edits = take(2 * count);
-                table.tick(|datagrams| datagrams.iter_mut().for_each(|one| overwrite(one, edits)));
+                table.tick(|datagram| overwrite(datagram, edits));
             }
+            _ if count < 3 => table.restart(count % machines),
             _ => {
                 let forged = take(2 * count);
-                table.tick(|datagrams| *datagrams = vec![forged.to_vec()]);
+                table.tick(|datagram| forged.clone_into(datagram));
             }
         }
     }
+    table.counts
 }
 
 fn overwrite(datagram: &mut [u8], edits: &[u8]) {
@@ -64,52 +88,114 @@ fn overwrite(datagram: &mut [u8], edits: &[u8]) {
     }
 }
 
-/// Each player takes a tap between them for the other machine.
 struct Table {
-    sessions: [Session<Sum>; 2],
-    transports: [MemoryTransport; 3],
-    ticks: usize,
+    settings: Settings,
+    sessions: Vec<Session<Sum>>,
+    taps: Vec<Tap>,
+    tampered: usize,
+    ticks: u32,
+    counts: [usize; 2],
 }
 
+/// Holds back what a session sends.
+#[derive(Clone)]
+struct Tap {
+    transport: MemoryTransport,
+    held: Arc<Mutex<Held>>,
+}
+
+type Held = Vec<(Address, Vec<u8>)>;
+
 impl Table {
-    fn new(settings: &Settings) -> Self {
+    fn new(settings: Settings, machines: usize, tampered: usize) -> Self {
         let network = MemoryNetwork::new();
-        let [first, second, tap] = [(); 3].map(|()| network.join());
-        let start = |slot, transport: &MemoryTransport, remote: &MemoryTransport| {
-            let (player, content, setup) =
-                (Player::from_index(slot), Content::new(), Setup::new(0));
-            let (transport, remote) = (transport.clone(), remote.address());
-            let mut session =
-                Session::online(&content, &setup, settings, transport, remote, &[player])
-                    .expect("the settings are in range");
-            session.set_bot(player, 0);
-            session
-        };
-        let sessions = [start(0, &first, &tap), start(1, &second, &tap)];
-        Self { sessions, transports: [first, second, tap], ticks: 0 }
+        let taps = (0..machines)
+            .map(|_| Tap { transport: network.join(), held: Arc::default() })
+            .collect();
+        let mut table =
+            Self { settings, sessions: Vec::new(), taps, tampered, ticks: 0, counts: [0; 2] };
+        table.sessions = (0..machines).map(|index| table.launch(index)).collect();
+        table
     }
 
-    fn tick(&mut self, tamper: impl FnOnce(&mut Vec<Vec<u8>>)) {
+    fn launch(&self, index: usize) -> Session<Sum> {
+        let settings =
+            self.settings.clone().with_identity(Identity::from_secret([index as u8; 32]));
+        let (content, setup, tap) = (Content::new(), Setup::new(0), self.taps[index].clone());
+        let remote = self.taps[usize::from(index == 0)].transport.address();
+        let session = match (self.taps.len(), index) {
+            (3, 0) => Session::host(&content, &setup, &settings, tap, 3, &[]),
+            (3, _) => Session::join(&content, &setup, &settings, tap, remote, &[]),
+            _ => {
+                let locals: Vec<_> = Player::all(3).skip(index).step_by(2).collect();
+                Session::online(&content, &setup, &settings, tap, remote, &locals)
+            }
+        };
+        let mut session = session.expect("the settings are in range");
+        Player::all(3).for_each(|player| session.set_bot(player, 0));
+        session
+    }
+
+    /// As after a crash. It takes a tick, so that a script cannot do it for ever.
+    fn restart(&mut self, index: usize) {
+        if self.ticks < MAX_TICKS {
+            self.sessions[index] = self.launch(index);
+            self.taps[index].take();
+            self.tick(|_| {});
+        }
+    }
+
+    /// A datagram that `tamper` empties is dropped.
+    fn tick(&mut self, tamper: impl Fn(&mut Vec<u8>)) {
         if self.ticks == MAX_TICKS {
             return;
         }
         self.ticks += 1;
-        let now = TICK * self.ticks as u32;
-        self.sessions.iter_mut().for_each(|session| session.update(now));
-        let [first, second, tap] = &mut self.transports;
-        let (mut buffer, mut datagrams) = ([0; MAX_DATAGRAM_BYTES], Vec::new());
-        while let Some((from, length)) = tap.receive(now, &mut buffer) {
-            if from == second.address() {
-                datagrams.push(buffer[..length - TAG_BYTES].to_vec());
-            } else {
-                tap.send(now, second.address(), &buffer[..length]).expect("it has joined");
+        let (now, last) = (TICK * self.ticks, self.taps.len() - 1);
+        for (index, (session, tap)) in self.sessions.iter_mut().zip(&mut self.taps).enumerate() {
+            session.update(now);
+            if index == last {
+                self.counts[0] += session.notes().len();
+                self.counts[1] += usize::from(session.end() == Some(&crate::SessionEnd::Finished));
+            }
+            session.rematch();
+            let is_waiting = matches!(session.phase(), Phase::Connecting | Phase::Lobby);
+            if let Some(lobby) = session.lobby_mut() {
+                lobby.set_ready(is_waiting);
+                if self.ticks.is_multiple_of(8) {
+                    lobby.send(b"hello").expect("it is within the limits");
+                }
+            }
+            for (to, mut datagram) in tap.take() {
+                if index == self.tampered {
+                    datagram.truncate(datagram.len() - TAG_BYTES);
+                    tamper(&mut datagram);
+                    if datagram.is_empty() {
+                        continue;
+                    }
+                    datagram = seal(session, &datagram);
+                }
+                // A tampered introduction can name an address that nobody has.
+                tap.transport.send(now, to, &datagram).ok();
             }
         }
-        tamper(&mut datagrams);
-        for datagram in datagrams {
-            let sealed = seal(&self.sessions[1], &datagram);
-            tap.send(now, first.address(), &sealed).expect("it has joined");
-        }
+    }
+}
+
+impl Tap {
+    fn take(&self) -> Held {
+        mem::take(&mut self.held.lock().unwrap_or_else(PoisonError::into_inner))
+    }
+}
+
+impl Transport for Tap {
+    fn send(&mut self, _now: Duration, to: Address, datagram: &[u8]) -> io::Result<()> {
+        self.held.lock().unwrap_or_else(PoisonError::into_inner).push((to, datagram.to_vec()));
+        Ok(())
+    }
+
+    fn receive(&mut self, now: Duration, buffer: &mut [u8]) -> Option<(Address, usize)> {
+        self.transport.receive(now, buffer)
     }
 }
 
@@ -132,7 +218,7 @@ impl Simulation for Sum {
     }
 
     fn players((): &()) -> u8 {
-        2
+        3
     }
 
     fn new((): &(), setup: &Setup) -> Result<Self, BuildError> {

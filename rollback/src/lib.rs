@@ -1,7 +1,8 @@
 //! Offline, rollback and lockstep play of any [`Simulation`](hitstop_core::Simulation), on GGRS.
 //!
 //! A [`Session`] is one match. It paces the ticks, predicts and rolls back, plays each cue once,
-//! compares every frame's hash with the other machine's, and records a replay.
+//! compares every frame's hash with the other machines', and records a replay. Up to eight machines
+//! meet in a [`Lobby`], play on when one leaves, and take it back when it returns.
 //!
 //! ```
 //! use std::time::Instant;
@@ -39,10 +40,18 @@ mod engine;
 #[cfg(feature = "fuzzing")]
 #[doc(hidden)]
 pub mod fuzzing;
+mod inputs;
+mod lobby;
+mod machines;
+mod mesh;
+mod offline;
 mod pacer;
+mod party;
 mod peer;
+mod run;
 mod session;
 mod settings;
+mod shared;
 mod spectate;
 mod status;
 mod tape;
@@ -52,10 +61,11 @@ mod wire;
 
 pub use cues::{CueAction, CueEvent};
 pub use engine::{SyncTestError, sync_test};
-pub use peer::Desync;
+pub use lobby::{Lobby, LobbyMessage, Member, SendError};
+pub use party::Desync;
 pub use session::Session;
 pub use settings::Settings;
-pub use status::{Mismatch, Phase, SessionEnd, StartError, Stats};
+pub use status::{Mismatch, Phase, SessionEnd, StartError, Stats, Waiting};
 pub use timeline::FinalFrame;
 pub use transport::{
     Address, Conditions, Link, MAX_DATAGRAM_BYTES, MemoryNetwork, MemoryTransport, Transport,

@@ -19,10 +19,6 @@ impl Pacer {
         Self { tick: Duration::from_secs(1) / tick_rate.max(1), next: now }
     }
 
-    pub(crate) fn tick(&self) -> Duration {
-        self.tick
-    }
-
     pub(crate) fn next(&self) -> Duration {
         self.next
     }

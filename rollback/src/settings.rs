@@ -2,11 +2,12 @@ use std::fmt;
 use std::time::Duration;
 
 use hitstop_core::Player;
+use hitstop_replay::Identity;
+use serde::{Deserialize, Serialize};
 
 use crate::StartError;
-use crate::engine::Timing;
 
-/// How a [`Session`](crate::Session) runs. The two machines may differ in everything but the frame
+/// How a [`Session`](crate::Session) runs. The machines may differ in everything but the frame
 /// limit, the start state and the secret.
 #[derive(Clone, Debug)]
 #[must_use]
@@ -24,13 +25,36 @@ pub struct Settings {
     pub(crate) trusted_host: bool,
     pub(crate) connect_timeout: Duration,
     pub(crate) timeout: Duration,
+    pub(crate) identity: Option<Identity>,
+    pub(crate) rejoin: Option<Duration>,
+    pub(crate) has_lobby: bool,
+}
+
+/// How long a match waits.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Limits {
+    /// For a silent machine, if it can go on without it.
+    pub(crate) timeout: Duration,
+    /// If it cannot.
+    pub(crate) patience: Duration,
+    /// For any progress, however much the others talk.
+    pub(crate) standstill: Duration,
+}
+
+/// One machine's input delay and prediction window.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Timing {
+    pub(crate) delay_ticks: u32,
+    pub(crate) window_ticks: u32,
 }
 
 #[derive(Clone, Default)]
 pub(crate) struct Secret(pub(crate) Vec<u8>);
 
 impl Settings {
-    /// The longest input delay. GGRS's queues hold 128 frames.
+    /// The most machines in a match.
+    pub const MAX_MACHINES: u8 = crate::machines::MAX_MACHINES as u8;
+    /// The longest input delay.
     pub const MAX_DELAY_TICKS: u32 = 30;
     /// The widest prediction window, and the widest cue tolerance.
     pub const MAX_WINDOW_TICKS: u32 = 30;
@@ -51,6 +75,9 @@ impl Settings {
             trusted_host: false,
             connect_timeout: Duration::from_secs(20),
             timeout: Duration::from_secs(5),
+            identity: None,
+            rejoin: None,
+            has_lobby: false,
         }
     }
 
@@ -126,6 +153,31 @@ impl Settings {
         Self { timeout, ..self }
     }
 
+    /// The key by which the other machines know this one. Without it, each session makes its own,
+    /// and cannot take its place back after a crash.
+    pub fn with_identity(self, identity: Identity) -> Self {
+        Self { identity: Some(identity), ..self }
+    }
+
+    /// Keeps the place of a machine that has gone quiet for this long, and lets this one take back
+    /// its own. A new session with the same [identity](Self::with_identity) does so too, from any
+    /// address. Two machines pause meanwhile, and more play on.
+    pub fn with_rejoin(self, rejoin: Duration) -> Self {
+        Self { rejoin: Some(rejoin), ..self }
+    }
+
+    /// Waits in the [lobby](crate::Lobby) until the game says that it is ready, and stays connected
+    /// after the match, for a [rematch](crate::Session::rematch).
+    pub fn with_lobby(self, has_lobby: bool) -> Self {
+        Self { has_lobby, ..self }
+    }
+
+    pub(crate) fn limits(&self) -> Limits {
+        let (timeout, rejoin) = (self.timeout, self.rejoin.unwrap_or_default());
+        let standstill = timeout.saturating_mul(3).saturating_add(rejoin);
+        Limits { timeout, patience: timeout.max(rejoin), standstill }
+    }
+
     pub(crate) fn name(&self, player: Player) -> &str {
         self.names.get(player.index()).map_or("", String::as_str)
     }
@@ -150,6 +202,13 @@ impl Settings {
             ))),
             None => Ok(()),
         }
+    }
+}
+
+impl Timing {
+    pub(crate) fn is_within_limits(self) -> bool {
+        self.delay_ticks <= Settings::MAX_DELAY_TICKS
+            && self.window_ticks <= Settings::MAX_WINDOW_TICKS
     }
 }
 

@@ -29,6 +29,11 @@ pub enum StartError {
 pub enum Phase {
     /// There is no game yet.
     Connecting,
+    /// It is in the [lobby](crate::Lobby), and there is no game yet. Only a session
+    /// [with a lobby](crate::Settings::with_lobby) stops here.
+    Lobby,
+    /// It has been away, and is running the frames that it missed.
+    CatchingUp,
     /// Frames are running.
     Playing,
     /// The last frame has run, and the machines are confirming how it ended.
@@ -41,14 +46,15 @@ pub enum Phase {
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum SessionEnd {
-    /// The match reached its outcome or its frame limit. Online, both machines agree on every
-    /// frame's hash, on the last frame and on the outcome.
+    /// The match reached its outcome or its frame limit. Online, the machines that are still in it
+    /// agree on every frame's hash, on the last frame and on the outcome.
     Finished,
     /// This machine [left](crate::Session::leave).
     Stopped,
-    /// The machine of this player said goodbye.
+    /// The machine of this player said goodbye, and no other was left to play against.
     Left(Player),
-    /// The machine of this player went quiet, or stopped playing.
+    /// The machine of this player went quiet or stopped playing, and too few were left to play on.
+    /// If the player is local, the others have gone on without this machine.
     TimedOut(Player),
     /// The machines' states differed.
     Desync(Box<Desync>),
@@ -71,7 +77,7 @@ pub enum Mismatch {
     /// Their content gives different rules.
     #[error("{0}")]
     Content(String),
-    /// Some player is on both machines, or on neither.
+    /// Some player is on two machines or on none, or the match has no place for this machine.
     #[error("{0}")]
     Players(String),
     /// They ask for different matches, or for one that cannot start.
@@ -79,7 +85,18 @@ pub enum Mismatch {
     Setup(String),
 }
 
-/// Figures for an overlay or a log. Counts run from the start of the match.
+/// A machine without which the match cannot go on for now.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Waiting {
+    /// Its first player.
+    pub player: Player,
+    /// How much longer it will be waited for, if it stays silent.
+    pub remaining: Duration,
+}
+
+/// Figures for an overlay or a log. Counts run from the start of the match. Of several other
+/// machines, the worst is given.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Stats {
@@ -87,7 +104,7 @@ pub struct Stats {
     pub frames: u32,
     /// Frames that no rollback can change.
     pub final_frames: u32,
-    /// Frames whose hashes match the other machine's. Offline, every final frame.
+    /// Frames whose hashes match the other machines'. Offline, every final frame.
     pub verified_frames: u32,
     /// The smoothed round trip, once there has been one.
     pub ping: Option<Duration>,
@@ -106,7 +123,7 @@ pub struct Stats {
     pub max_rollback_frames: u32,
     /// Frames that had to wait for the other machine.
     pub stalls: u32,
-    /// Datagrams from the other machine's address that were dropped for a bad tag or bad contents.
+    /// Datagrams from another machine's address that were dropped for a bad tag or bad contents.
     pub rejected_datagrams: u64,
     /// Spectators being served.
     pub spectators: u32,

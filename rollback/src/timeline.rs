@@ -42,7 +42,7 @@ pub(crate) struct Output<G: Simulation> {
     pub(crate) frames: Vec<FinalFrame<G>>,
 }
 
-/// A final state, as the replay and the other machine need it.
+/// A final state, as the replay and the other machines need it.
 pub(crate) struct FinalState<'a> {
     pub(crate) hash: Digest,
     pub(crate) bytes: &'a [u8],
@@ -74,9 +74,10 @@ pub(crate) struct Timeline<G: Simulation> {
 }
 
 impl<G: Simulation> Timeline<G> {
-    pub(crate) fn new(game: G, window_ticks: u32, frame_limit: u32) -> Self {
-        // The last final state, the predicted ones, and the one that a tick adds before it settles.
-        let ring = (0..window_ticks + 2).map(|_| Slot::new()).collect();
+    /// With room for that many frames that are not final.
+    pub(crate) fn new(game: G, open_frames: u32, frame_limit: u32) -> Self {
+        // The last final state, the open ones, and the one that a tick adds before it settles.
+        let ring = (0..open_frames + 2).map(|_| Slot::new()).collect();
         let mut timeline = Self {
             game,
             hasher: FrameHasher::new(),
@@ -103,10 +104,15 @@ impl<G: Simulation> Timeline<G> {
         self.final_frames
     }
 
+    /// Whether another frame can run before more become final.
+    pub(crate) fn has_room(&self) -> bool {
+        (self.frames - self.final_frames) as usize + 2 <= self.ring.len()
+    }
+
     /// How many frames have run again since the last [`settle`](Self::settle), if `before` had run
     /// by then.
     pub(crate) fn rollback_depth(&self, before: u32) -> u32 {
-        before - self.first_fresh
+        before.saturating_sub(self.first_fresh)
     }
 
     /// The final outcome.
@@ -153,20 +159,28 @@ impl<G: Simulation> Timeline<G> {
         output.cues.predict(self.first_fresh, fresh.flat_map(cues));
         self.first_fresh = self.frames;
         while self.final_frames < final_frames && !self.is_finished() {
-            let number = self.final_frames;
-            self.final_frames += 1;
-            let slot = self.slot(self.final_frames);
-            let (inputs, events) = (slot.inputs.clone(), slot.events.clone());
-            output.cues.finalize(number, &slot.cues);
-            let state = self.final_state();
-            let hash = state.hash;
-            keep(&inputs, state);
-            output.frames.push(FinalFrame { number, inputs, hash, events });
+            output.cues.finalize(self.final_frames, &self.slot(self.final_frames + 1).cues);
+            self.finalize(output, &mut keep);
         }
         if self.is_finished() {
             self.return_to_final();
         }
         self.follow_lasting_cues(&mut output.cues);
+    }
+
+    /// Runs a frame that is final already, and long past. None of its cues is played. There must be
+    /// no predictions, and the caller [settles](Self::settle) after the last such frame.
+    pub(crate) fn skip(
+        &mut self,
+        inputs: impl Iterator<Item = G::Input>,
+        output: &mut Output<G>,
+        mut keep: impl FnMut(&[G::Input], FinalState<'_>),
+    ) {
+        output.cues.predict(self.frames, std::iter::empty());
+        output.cues.finalize(self.frames, &[]);
+        self.step(inputs);
+        self.first_fresh = self.frames;
+        self.finalize(output, &mut keep);
     }
 
     /// Hashes the last final state.
@@ -189,6 +203,21 @@ impl<G: Simulation> Timeline<G> {
         let seen = look(&mut self.game);
         self.rewind(self.final_frames);
         seen
+    }
+
+    fn finalize(
+        &mut self,
+        output: &mut Output<G>,
+        keep: &mut impl FnMut(&[G::Input], FinalState<'_>),
+    ) {
+        let number = self.final_frames;
+        self.final_frames += 1;
+        let slot = self.slot(self.final_frames);
+        let (inputs, events) = (slot.inputs.clone(), slot.events.clone());
+        let state = self.final_state();
+        let hash = state.hash;
+        keep(&inputs, state);
+        output.frames.push(FinalFrame { number, inputs, hash, events });
     }
 
     fn follow_lasting_cues(&mut self, cues: &mut CueTracker) {

@@ -13,11 +13,18 @@ use crate::wire::{Chunk, TAG_BYTES};
 /// at someone else. It differs from match to match.
 type Ticket = [u8; TAG_BYTES];
 
+/// Chosen by a spectator and repeated in answers, which may come from any of the host's addresses.
+type Nonce = [u8; 8];
+
 #[derive(Serialize, Deserialize)]
 enum Message<'a> {
     /// Asks for the replay at these offsets. A spectator that has it all asks for its end.
-    Want(Ticket, Vec<u64>),
+    Want(Nonce, Ticket, Vec<u64>),
     /// Answers a request that had the wrong ticket, and is no longer than it.
-    Ticket(Ticket),
+    Ticket(Nonce, Ticket),
+    /// There is no room for another spectator.
+    Full(Nonce),
+    /// The request was heard, but others have used up the budget for now.
+    Busy(Ticket),
     Replay(Ticket, #[serde(borrow)] Chunk<'a>),
 }

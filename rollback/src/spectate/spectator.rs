@@ -6,12 +6,12 @@ use std::time::Duration;
 use hitstop_core::{Cue, Simulation, SimulationExt};
 use hitstop_replay::{Verifier, VerifyOptions};
 
-use super::{Message, Ticket};
+use super::{Message, Nonce, Ticket};
 use crate::pacer::Pacer;
-use crate::session::Shared;
+use crate::shared::Shared;
 use crate::timeline::{FinalFrame, Output};
 use crate::transport::MAX_DATAGRAMS_PER_UPDATE;
-use crate::wire::{Channel, Download, Key, Port};
+use crate::wire::{Channel, Download, Key, Port, random};
 use crate::{Address, MAX_DATAGRAM_BYTES, SessionEnd, Settings, Stats};
 
 const MAX_REPLAY_BYTES: u64 = 1 << 30;
@@ -26,6 +26,7 @@ pub(crate) struct Spectator<G: Simulation> {
     host: Address,
     key: Key,
     settings: Settings,
+    nonce: Nonce,
     ticket: Option<Ticket>,
     download: Download,
     verifier: Verifier<G>,
@@ -47,6 +48,8 @@ impl<G: Simulation> Spectator<G> {
             host,
             key: Key::from_secret(&settings.secret.0),
             settings: settings.clone(),
+            // Without randomness, it still tells this host's answers from stray ones.
+            nonce: random().unwrap_or_default(),
             ticket: None,
             download: Download::new(MAX_REPLAY_BYTES),
             verifier: VerifyOptions::new().with_trusted(settings.trusted_host).verifier(),
@@ -60,24 +63,24 @@ impl<G: Simulation> Spectator<G> {
         }
     }
 
-    pub(crate) fn update(&mut self, now: Duration, shared: &mut Shared<G>) {
+    /// Gives the end, in the update that reaches it.
+    pub(crate) fn update(&mut self, now: Duration, shared: &mut Shared<G>) -> Option<SessionEnd> {
         self.heard_at.get_or_insert(now);
-        self.fetch(now);
+        if let Err(end) = self.fetch(now) {
+            return Some(end);
+        }
         let new = self.download.take();
         self.verifier.push(&new);
         shared.tape.append(&new);
         self.play(now, &mut shared.output);
         let silence = self.silence(now);
         if self.ticket.is_none() {
-            if silence >= self.settings.connect_timeout {
-                let advice = "check the address and the secret, and that it serves spectators";
-                shared.stop(self.port.absent(self.host, silence, advice));
-            }
-        } else if self.verifier.is_done()
-            || silence >= self.settings.timeout && self.verifier.frames_waiting() == 0
-        {
-            shared.stop(self.conclude());
+            let advice = "check the address and the secret, and that it serves spectators";
+            return (silence >= self.settings.connect_timeout)
+                .then(|| self.port.absent(self.host, silence, advice));
         }
+        let is_cut_off = silence >= self.settings.timeout && self.verifier.frames_waiting() == 0;
+        (self.verifier.is_done() || is_cut_off).then(|| self.conclude())
     }
 
     pub(crate) fn game(&self) -> Option<&G> {
@@ -100,14 +103,15 @@ impl<G: Simulation> Spectator<G> {
         }
     }
 
-    fn fetch(&mut self, now: Duration) {
+    fn fetch(&mut self, now: Duration) -> Result<(), SessionEnd> {
         let mut buffer = [0; MAX_DATAGRAM_BYTES];
         for _ in 0..MAX_DATAGRAMS_PER_UPDATE {
             let Some(datagram) = self.port.receive(now, &mut buffer) else { break };
             match datagram.open(&self.key).filter(|_| datagram.is_on(Channel::Spectators)) {
-                _ if datagram.from != self.host => {}
                 // With part of one match in hand, another's ticket is of no use.
-                Some(Message::Ticket(ticket)) if self.download.len() == 0 => {
+                Some(Message::Ticket(nonce, ticket))
+                    if nonce == self.nonce && self.download.len() == 0 =>
+                {
                     if self.ticket.replace(ticket) != Some(ticket) {
                         self.download = Download::new(MAX_REPLAY_BYTES);
                     }
@@ -117,15 +121,27 @@ impl<G: Simulation> Spectator<G> {
                     self.download.accept(&chunk);
                     self.heard_at = Some(now);
                 }
+                Some(Message::Busy(ticket)) if self.ticket == Some(ticket) => {
+                    self.heard_at = Some(now)
+                }
+                Some(Message::Full(nonce)) if nonce == self.nonce && self.download.len() == 0 => {
+                    let advice = "watch another of the match's machines";
+                    let cause = format!(
+                        "{} is full: it has no room for another spectator; {advice}",
+                        self.host
+                    );
+                    return Err(SessionEnd::Absent(cause));
+                }
                 Some(_) => {}
-                None => self.rejected += 1,
+                None => self.rejected += u64::from(datagram.from == self.host),
             }
         }
         let offsets = self.download.wants(now);
         if !offsets.is_empty() {
-            let request = Message::Want(self.ticket.unwrap_or_default(), offsets);
+            let request = Message::Want(self.nonce, self.ticket.unwrap_or_default(), offsets);
             self.port.send(now, self.host, (Channel::Spectators, &self.key), &request);
         }
+        Ok(())
     }
 
     fn play(&mut self, now: Duration, output: &mut Output<G>) {

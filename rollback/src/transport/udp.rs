@@ -17,9 +17,14 @@ pub struct UdpTransport {
 
 impl UdpTransport {
     /// Listens on an address such as `0.0.0.0:7000`, `[::1]:7000` or `localhost:7000`. Port 0 takes
-    /// any free port.
+    /// any free port. `[::]` takes IPv4 too, on every system.
     pub fn bind(address: impl ToSocketAddrs) -> io::Result<Self> {
-        Self::from_socket(UdpSocket::bind(ipv4_first(address)?.as_slice())?)
+        let candidates = ipv4_first(address)?;
+        Self::from_socket(match candidates[..] {
+            #[cfg(not(target_family = "wasm"))]
+            [local] if local.ip() == Ipv6Addr::UNSPECIFIED => bind_both_families(local)?,
+            _ => UdpSocket::bind(candidates.as_slice())?,
+        })
     }
 
     /// Takes any free port from which `remote` can be reached, as a spectator does, and returns
@@ -88,6 +93,15 @@ impl Transport for UdpTransport {
         }
         None
     }
+}
+
+/// Windows, and Linux if it is set so, would take only IPv6.
+#[cfg(not(target_family = "wasm"))]
+fn bind_both_families(local: SocketAddr) -> io::Result<UdpSocket> {
+    let socket = socket2::Socket::new(socket2::Domain::IPV6, socket2::Type::DGRAM, None)?;
+    socket.set_only_v6(false)?;
+    socket.bind(&local.into())?;
+    Ok(socket.into())
 }
 
 /// One order on every system, so that two machines given the same name pick the same family.

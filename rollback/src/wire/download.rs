@@ -1,4 +1,4 @@
-//! Fetching bytes over datagrams: a desynced state, or a replay that is still growing.
+//! Fetching bytes over datagrams: a desynced state, or a replay or journal that is still growing.
 //!
 //! The receiver asks for each chunk and asks again for what is lost, so the sender keeps no state.
 
@@ -7,7 +7,8 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-const CHUNK_BYTES: u64 = 1024;
+/// It leaves room for a second header, when a machine relays the chunk.
+const CHUNK_BYTES: u64 = 896;
 /// How far past the first gap to ask.
 const WINDOW_CHUNKS: usize = 128;
 const ASK_AGAIN_AFTER: Duration = Duration::from_millis(250);
@@ -52,6 +53,11 @@ impl Download {
     pub(crate) fn new(max_bytes: u64) -> Self {
         let (early, asked_at) = Default::default();
         Self { bytes: Vec::new(), taken: 0, max_bytes, total: None, early, asked_at }
+    }
+
+    /// For a receiver that has the bytes before `offset` already.
+    pub(crate) fn starting_at(self, offset: u64) -> Self {
+        Self { taken: offset, ..self }
     }
 
     /// Everything before the first gap that has not been taken.

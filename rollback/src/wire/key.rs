@@ -1,21 +1,15 @@
-use std::hash::{BuildHasher, RandomState};
-
-use serde::{Deserialize, Serialize};
+use crate::StartError;
 
 pub(crate) const TAG_BYTES: usize = 16;
 
-/// A value that no other match has used. It is the only thing in a session that no seed decides,
-/// and it never affects play.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct Nonce([u8; 16]);
-
-impl Nonce {
-    pub(crate) fn fresh() -> Self {
-        // The standard library keys this with 128 bits from the operating system.
-        let keyed = RandomState::new();
-        let [low, high] = [0u8, 1].map(|half| u128::from(keyed.hash_one(half)));
-        Self((high << 64 | low).to_le_bytes())
-    }
+/// Bytes from the operating system. They are the only thing in a session that no seed decides, and
+/// they never affect play.
+pub(crate) fn random<const N: usize>() -> Result<[u8; N], StartError> {
+    let mut bytes = [0; N];
+    getrandom::fill(&mut bytes).map_err(|error| {
+        StartError::Settings(format!("the system gives no random numbers for keys: {error}"))
+    })?;
+    Ok(bytes)
 }
 
 /// Makes and checks tags.
@@ -29,10 +23,10 @@ impl Key {
         Self(blake3::derive_key("hitstop netplay secret", secret))
     }
 
-    /// The key for one direction of one match.
-    pub(crate) fn for_match(&self, sender: Nonce, receiver: Nonce) -> Self {
-        let material = [&self.0[..], &sender.0, &receiver.0].concat();
-        Self(blake3::derive_key("hitstop netplay match", &material))
+    /// A key that only someone with this one and all the parts can make. Each purpose has parts of
+    /// fixed lengths.
+    pub(crate) fn derive(&self, purpose: &str, parts: &[&[u8]]) -> Self {
+        Self(blake3::derive_key(purpose, &[&self.0[..], &parts.concat()].concat()))
     }
 
     pub(crate) fn tag(&self, bytes: &[u8]) -> [u8; TAG_BYTES] {

@@ -3,7 +3,7 @@ use std::{io, mem};
 
 use serde::{Deserialize, Serialize};
 
-use super::{Channel, Key};
+use super::{Channel, Key, MAX_SENT_BYTES};
 use crate::{Address, MAX_DATAGRAM_BYTES, SessionEnd, Transport};
 
 /// A transport that sends and receives tagged messages.
@@ -17,7 +17,7 @@ pub(crate) struct Port {
 /// Bytes from the network, of which nothing is known yet.
 pub(crate) struct Datagram<'a> {
     pub(crate) from: Address,
-    bytes: &'a [u8],
+    pub(crate) bytes: &'a [u8],
 }
 
 impl Port {
@@ -29,17 +29,19 @@ impl Port {
         &mut self,
         now: Duration,
         to: Address,
-        (channel, key): (Channel, &Key),
+        envelope: (Channel, &Key),
         message: &impl Serialize,
     ) {
-        let Some(transport) = &mut self.transport else { return };
         let mut bytes = mem::take(&mut self.outgoing);
-        bytes.clear();
-        bytes.push(channel as u8);
-        self.outgoing = postcard::to_extend(message, bytes).expect("messages are plain data");
-        self.outgoing.extend(key.tag(&self.outgoing));
-        debug_assert!(self.outgoing.len() <= MAX_DATAGRAM_BYTES);
-        self.send_error = transport.send(now, to, &self.outgoing).err();
+        seal(envelope, message, &mut bytes);
+        self.send_sealed(now, to, &bytes);
+        self.outgoing = bytes;
+    }
+
+    pub(crate) fn send_sealed(&mut self, now: Duration, to: Address, datagram: &[u8]) {
+        if let Some(transport) = &mut self.transport {
+            self.send_error = transport.send(now, to, datagram).err();
+        }
     }
 
     pub(crate) fn receive<'a>(
@@ -74,4 +76,13 @@ impl<'a> Datagram<'a> {
     pub(crate) fn open<T: Deserialize<'a>>(&self, key: &Key) -> Option<T> {
         postcard::from_bytes(key.open(self.bytes)?.get(1..)?).ok()
     }
+}
+
+/// Replaces `out` with a datagram.
+pub(crate) fn seal((channel, key): (Channel, &Key), message: &impl Serialize, out: &mut Vec<u8>) {
+    out.clear();
+    out.push(channel as u8);
+    postcard::to_io(message, &mut *out).expect("messages are plain data");
+    out.extend(key.tag(out));
+    debug_assert!(out.len() <= MAX_SENT_BYTES);
 }

@@ -7,6 +7,7 @@ use hitstop_core::{
     Outcome, Player, Rng, Setup, Simulation, Tag, Tags,
 };
 
+use crate::crowd::Party;
 use crate::table::Table;
 
 /// Hits the next player unless they guard, and now and then sets them alight.
@@ -44,6 +45,11 @@ pub(crate) fn content(rules: &str, faults: &str) -> Content {
 /// Two bots with the usual rules.
 pub(crate) fn table() -> Table<Brawl> {
     Table::new(&content("", ""))
+}
+
+/// That many machines with a bot each, for a match of that many frames.
+pub(crate) fn party(machines: usize, frames: u32) -> Party<Brawl> {
+    Party::new(&content(&format!("players={machines}"), ""), machines).frames(frames)
 }
 
 #[derive(Clone)]

@@ -1,6 +1,6 @@
-//! Datagrams that would kill a bare GGRS session, each with a good tag.
+//! Hostile datagrams, from the other machine and from strangers.
 
-use hitstop_rollback::{SessionEnd, Settings, fuzzing};
+use hitstop_rollback::{MAX_DATAGRAM_BYTES, SessionEnd, Settings, Transport, fuzzing};
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
@@ -11,138 +11,77 @@ use crate::table::{Pair, lag, ms, soak_count};
 use crate::tap::Tap;
 
 const LARGE_BYTES: usize = 64 << 10;
-const DELAY: i32 = 2;
-
-/// One of GGRS's input messages, in its bincode layout.
-#[derive(Clone)]
-struct Inputs {
-    disconnected: Vec<bool>,
-    wants_disconnect: bool,
-    start: i32,
-    acknowledged: i32,
-    runs: Vec<u8>,
-}
-
-impl Inputs {
-    /// That many blank frames, as player 2's first message.
-    fn blank(frames: usize) -> Self {
-        let records = [2, 0, 0, 0].repeat(frames);
-        let runs = [varint(records.len() as u64 * 2), records].concat();
-        Self {
-            disconnected: vec![false; 2],
-            wants_disconnect: false,
-            start: DELAY,
-            acknowledged: -1,
-            runs,
-        }
-    }
-
-    fn bytes(self) -> Vec<u8> {
-        let statuses: Vec<_> = self.disconnected.iter().map(|&flag| (flag, -1i32)).collect();
-        message(2, (statuses, self.wants_disconnect, self.start, self.acknowledged, self.runs))
-    }
-}
-
-fn message(kind: u32, body: impl serde::Serialize) -> Vec<u8> {
-    bincode::serialize(&(7u16, kind, body)).unwrap()
-}
-
-fn varint(value: u64) -> Vec<u8> {
-    postcard::to_stdvec(&value).unwrap()
-}
-
-fn malformed() -> Vec<(&'static str, Vec<u8>)> {
-    let one = || Inputs::blank(1);
-    let with_runs = |runs: Vec<u8>| Inputs { runs, ..one() }.bytes();
-    let mut absurd_length = one().bytes();
-    absurd_length[6..14].fill(0xff);
-    vec![
-        ("a cut varint", with_runs(vec![0x80])),
-        ("an endless varint", with_runs(vec![0xff; 40])),
-        ("a huge run length", with_runs(varint(1 << 50 | 1))),
-        ("a large run length", with_runs(varint(1 << 24 | 3))),
-        ("a literal past the end", with_runs(varint(100))),
-        ("inputs of another size", with_runs(vec![6, 1, 0, 9])),
-        ("200 frames at once", Inputs::blank(200).bytes()),
-        ("frames past the window", Inputs::blank(10).bytes()),
-        ("a first frame far ahead", Inputs { start: 1_000_000, ..one() }.bytes()),
-        ("a first frame at the limit", Inputs { start: i32::MAX, ..one() }.bytes()),
-        ("a negative frame", Inputs { start: -5, ..one() }.bytes()),
-        ("a frame inside the delay", Inputs { start: 0, ..one() }.bytes()),
-        ("an acknowledgement of nothing sent", Inputs { acknowledged: 500, ..one() }.bytes()),
-        ("a request to disconnect", Inputs { wants_disconnect: true, ..one() }.bytes()),
-        ("a disconnected player", Inputs { disconnected: vec![true, false], ..one() }.bytes()),
-        ("a missing player", Inputs { disconnected: vec![false], ..one() }.bytes()),
-        ("an absurd count of players", absurd_length),
-        ("a zero ping time", message(5, 0u128)),
-        ("a quality report", message(4, (i16::MIN, 0u128))),
-        ("a checksum", message(6, (0u128, i32::MIN))),
-        ("a request to synchronise", message(0, 1u32)),
-        ("an unknown kind", message(99, ())),
-    ]
-}
 
 /// A match in which player 1 has started, and has had no input from player 2.
-fn before_first_input() -> (Pair<Brawl>, Tap) {
-    let (mut pair, [_, tap]) = Tap::start(&brawl::table());
-    pair.step();
+fn before_first_input(table: &crate::table::Table<Brawl>) -> (Pair<Brawl>, Tap) {
+    let (mut pair, [_, tap]) = Tap::start(table);
+    pair.run_until(|pair| pair.machines[0].session.game().is_some());
     tap.mute(true);
     pair.run_for(ms(100));
     assert!(pair.machines.iter().all(|machine| machine.session.game().is_some()));
     (pair, tap)
 }
 
-/// It has no hashes.
-fn forge_status(pair: &Pair<Brawl>, tap: &Tap, inputs: &[u8], sequence: u32) {
-    let (channel, kind) = (1u8, 0u8);
-    let status = postcard::to_stdvec(&(channel, kind, inputs, sequence, [0u8; 9])).unwrap();
-    tap.inject(pair.addresses[0], &fuzzing::seal(&pair.machines[1].session, &status));
+/// A status of player 2's with these inputs from frame `first` on, and no hashes.
+fn status(pair: &Pair<Brawl>, tap: &Tap, sequence: u64, first: u32, inputs: &[u8]) -> Vec<u8> {
+    let real = tap.sent_to(pair.addresses[0]).into_iter().rfind(|it| it[0] == 1).unwrap();
+    let (envelope, talk, members) = ([0u8; 5], [1u8, 0, 0], 3u8);
+    let report = ([0u8; 6], members, [0u8; 5]);
+    let packet = (
+        [real[0], real[1], real[2]],
+        sequence,
+        envelope,
+        talk,
+        report,
+        0u8,
+        first,
+        inputs,
+        [0u8; 4],
+    );
+    postcard::to_stdvec(&packet).unwrap()
 }
 
-/// Has player 2 send `inputs` in a status, and says whether player 1 rejected it.
-fn is_rejected(pair: &mut Pair<Brawl>, tap: &Tap, inputs: &[u8]) -> bool {
+/// Has player 2 send `datagram` with a good tag, and says whether player 1 rejected it.
+fn is_rejected(pair: &mut Pair<Brawl>, tap: &Tap, datagram: &[u8]) -> bool {
     let before = pair.machines[0].session.stats().rejected_datagrams;
-    forge_status(pair, tap, inputs, 1000);
+    tap.inject(pair.addresses[0], &fuzzing::seal(&pair.machines[1].session, datagram));
     assert!(largest_during(|| pair.step()) < LARGE_BYTES);
     pair.machines[0].session.stats().rejected_datagrams > before
 }
 
 #[test]
-fn a_well_formed_forgery_gets_through() {
-    let (mut pair, tap) = before_first_input();
-    assert!(!is_rejected(&mut pair, &tap, &Inputs::blank(3).bytes()));
+fn a_well_formed_forgery_gets_through_and_a_cut_one_is_rejected() {
+    let (mut pair, tap) = before_first_input(&brawl::table());
+    let whole = status(&pair, &tap, 1000, 0, &[0; 5]);
+    for length in 1..whole.len() {
+        assert!(is_rejected(&mut pair, &tap, &whole[..length]), "{length} bytes");
+    }
+    assert!(!is_rejected(&mut pair, &tap, &whole));
     pair.run_for(ms(50));
     assert_eq!(pair.machines[0].session.stats().final_frames, 5);
 }
 
 #[test]
-fn each_malformed_packet_is_rejected_and_the_match_goes_on() {
-    let (mut pair, tap) = before_first_input();
-    for (what, inputs) in malformed() {
-        assert!(is_rejected(&mut pair, &tap, &inputs), "{what}");
-    }
-    tap.mute(false);
-    pair.run_for(ms(1000));
-    for (what, inputs) in malformed().into_iter().filter(|(what, _)| !what.contains("window")) {
-        assert!(is_rejected(&mut pair, &tap, &inputs), "{what}, in mid-match");
-    }
-    pair.finish();
-    assert_eq!(pair.ends(), [&SessionEnd::Finished; 2]);
-    pair.machines[0].assert_matches_straight_run();
-}
-
-#[test]
-fn a_packet_cut_anywhere_is_rejected() {
-    let (mut pair, tap) = before_first_input();
-    let whole = Inputs::blank(3).bytes();
-    for length in 1..whole.len() {
-        assert!(is_rejected(&mut pair, &tap, &whole[..length]), "{length} bytes");
+fn malformed_inputs_are_rejected_and_those_out_of_order_are_ignored() {
+    let (mut pair, tap) = before_first_input(&brawl::table());
+    let cases: [(&str, u32, &[u8], bool); 6] = [
+        ("a cut varint", 0, &[0x80], true),
+        ("an endless varint", 0, &[0xff; 40], true),
+        ("a player of another machine", 0, &[2, 1], true),
+        ("a change without its bits", 0, &[1], true),
+        ("a gap", 1, &[0; 9], false),
+        ("a first frame at the limit", u32::MAX, &[0; 9], false),
+    ];
+    for (sequence, (what, first, inputs, is_malformed)) in (1000..).zip(cases) {
+        let forged = status(&pair, &tap, sequence, first, inputs);
+        assert_eq!(is_rejected(&mut pair, &tap, &forged), is_malformed, "{what}");
+        assert_eq!(pair.machines[0].session.stats().final_frames, 0, "{what}");
     }
 }
 
 #[test]
 fn a_datagram_with_any_bit_damaged_is_dropped() {
-    let (mut pair, tap) = before_first_input();
+    let (mut pair, tap) = before_first_input(&brawl::table());
     let real = tap.sent_to(pair.addresses[0]).pop().unwrap();
     for index in 0..real.len() {
         let mut damaged = real.clone();
@@ -189,28 +128,14 @@ fn old_datagrams_do_not_keep_a_dead_match_alive() {
 }
 
 #[test]
-fn a_machine_that_never_acknowledges_cannot_fill_the_queues() {
+fn a_machine_that_runs_far_ahead_and_holds_back_its_hashes_is_stopped_and_timed_out() {
     let widest = |settings: Settings| settings.with_window_ticks(Settings::MAX_WINDOW_TICKS);
-    let (mut pair, [_, tap]) = Tap::start(&brawl::table().settings(widest));
-    pair.step();
-    tap.mute(true);
-    pair.run_for(ms(100));
-    assert!(is_rejected(&mut pair, &tap, &Inputs::blank(32).bytes()));
-    assert!(!is_rejected(&mut pair, &tap, &Inputs::blank(31).bytes()));
-    pair.finish();
-    assert_eq!(pair.machines[0].session.stats().final_frames, 33);
-}
-
-#[test]
-fn a_machine_that_plays_and_holds_back_its_hashes_is_stopped_and_timed_out() {
-    let (mut pair, [_, tap]) = Tap::start(&brawl::table().frames(5000));
-    pair.step();
-    tap.mute(true);
-    pair.run_for(ms(100));
-    for sequence in 1.. {
-        let last = pair.machines[0].session.stats().final_frames.max(DELAY as u32) as i32 - 1;
-        let inputs = Inputs { start: last + 1, acknowledged: last, ..Inputs::blank(2) };
-        forge_status(&pair, &tap, &inputs.bytes(), sequence);
+    let (mut pair, tap) = before_first_input(&brawl::table().frames(5000).settings(widest));
+    for sequence in 1000.. {
+        let first = pair.machines[0].session.stats().final_frames;
+        let forged = status(&pair, &tap, sequence, first, &[0; 800]);
+        tap.inject(pair.addresses[0], &fuzzing::seal(&pair.machines[1].session, &forged));
+        pair.machines[1].is_dead = true;
         pair.step();
         if pair.machines[0].is_over() {
             break;
@@ -223,6 +148,59 @@ fn a_machine_that_plays_and_holds_back_its_hashes_is_stopped_and_timed_out() {
     assert_eq!(stats.verified_frames, 0);
 }
 
+#[test]
+fn a_stranger_gets_no_more_than_it_sent_and_causes_no_large_allocation() {
+    let (mut pair, [_, tap]) = Tap::start(&brawl::table());
+    pair.run_for(ms(200));
+    let mut real = tap.sent_to(pair.addresses[0]);
+    real.truncate(6);
+    let mut answers = 0;
+    for is_playing in [false, true] {
+        let settings = |it: Settings| it.with_spectators(true).with_rejoin(ms(9000));
+        let mut crowd = brawl::party(2, 9000).settings(settings).start();
+        crowd.machines[1].is_dead = !is_playing;
+        crowd.run_for(ms(200));
+        let mut stranger = crowd.network.join();
+        let mut datagrams = vec![postcard::to_stdvec(&(2u8, 0u8, [0u8; 24], vec![0u64])).unwrap()];
+        for whole in real.iter().map(|datagram| &datagram[..datagram.len() - 16]) {
+            datagrams.push(whole.to_vec());
+            for at in (1..whole.len()).filter(|&at| at < 40 || at > 160) {
+                let with = |byte| [&whole[..at], &[byte], &whole[at + 1..]].concat();
+                datagrams.extend([whole[..at].to_vec(), with(1), with(0xff)]);
+            }
+        }
+        for batch in datagrams.chunks(8) {
+            let sealed: Vec<_> =
+                batch.iter().map(|it| fuzzing::seal(&crowd.machines[0].session, it)).collect();
+            for datagram in sealed {
+                stranger.send(crowd.now, crowd.address(0), &datagram).unwrap();
+                let (now, mut answered, mut buffer) = (crowd.now, 0, [0; MAX_DATAGRAM_BYTES]);
+                assert!(largest_during(|| crowd.machines[0].session.update(now)) < 4 << 10);
+                while let Some((_, length)) = stranger.receive(now, &mut buffer) {
+                    answered += length;
+                }
+                assert!(answered <= datagram.len());
+                answers += usize::from(answered > 0);
+            }
+        }
+        crowd.run_for(ms(1000));
+        assert!(stranger.receive(crowd.now, &mut []).is_none());
+    }
+    assert!(answers > 100, "{answers}");
+}
+
+#[test]
+fn a_script_of_the_fuzz_target_reaches_leaving_rejoining_and_a_rematch() {
+    let (wait, drop) = (|ticks: u8| ticks << 2, |ticks: u8| ticks << 2 | 1);
+    let script = [8, 2, 1, wait(30), drop(40), wait(63), wait(63), wait(63), wait(63), wait(63)];
+    assert_eq!(fuzzing::play_tampered(&script), [2, 2]);
+    let restart_first = 3;
+    assert_eq!(
+        fuzzing::play_tampered(&[8, 2, 0, wait(30), restart_first, wait(63), wait(63)])[0],
+        4
+    );
+}
+
 /// An action of [`fuzzing::play_tampered`], with its operands.
 fn action() -> impl Strategy<Value = Vec<u8>> {
     let value = prop_oneof![any::<u8>(), 0..4u8, Just(0xff), Just(0x80)];
@@ -232,11 +210,12 @@ fn action() -> impl Strategy<Value = Vec<u8>> {
     prop_oneof![
         3 => (0..12u8).prop_map(|ticks| vec![ticks << 2]),
         1 => (0..40u8).prop_map(|ticks| vec![ticks << 2 | 1]),
-        8 => vec((0..100u8, 1..6u8, value), 1..3).prop_map(move |spans| {
+        8 => vec((prop_oneof![3..60u8, 0..250u8], 1..6u8, value), 1..3).prop_map(move |spans| {
             let fill = |(start, length, value)| (start..start + length).map(move |at| [at, value]);
             with_operands(2, spans.into_iter().flat_map(fill).flatten().collect())
         }),
-        1 => (0..3u8, 0..3u8, vec(any::<[u8; 2]>(), 0..30)).prop_map(move |(channel, kind, rest)| {
+        1 => (0..3u8).prop_map(|machine| vec![machine << 2 | 3]),
+        1 => (0..4u8, 0..3u8, vec(any::<[u8; 2]>(), 2..30)).prop_map(move |(channel, kind, rest)| {
             with_operands(3, [vec![channel, kind], rest.concat()].concat())
         }),
     ]
@@ -244,7 +223,7 @@ fn action() -> impl Strategy<Value = Vec<u8>> {
 
 proptest! {
     #![proptest_config(ProptestConfig {
-        cases: soak_count(200) as u32,
+        cases: soak_count(100) as u32,
         rng_seed: RngSeed::Fixed(1),
         failure_persistence: None,
         ..ProptestConfig::default()
@@ -252,12 +231,12 @@ proptest! {
 
     #[test]
     fn mutated_real_packets_cause_no_panic_or_large_allocation(
-        timing in any::<[u8; 2]>(),
-        quiet_ticks in 0..8u8,
+        timing in any::<[u8; 3]>(),
+        quiet_ticks in 0..24u8,
         actions in vec(action(), 1..40),
     ) {
         let script = [timing.to_vec(), vec![quiet_ticks << 2], actions.concat()].concat();
         // The replay's compressor has tables of a few hundred KiB.
-        prop_assert!(largest_during(|| fuzzing::play_tampered(&script)) < 1 << 20);
+        prop_assert!(largest_during(|| _ = fuzzing::play_tampered(&script)) < 1 << 20);
     }
 }

@@ -63,7 +63,7 @@ fn another_protocol_is_named() {
         &hitstop_rollback::fuzzing::seal(&pair.machines[1].session, &hello),
     );
     pair.finish();
-    assert!(pair.ends()[0].to_string().contains("protocol 1 here, but 99 there"));
+    assert!(pair.ends()[0].to_string().contains("protocol 2 here, but 99 there"));
 }
 
 #[test]

@@ -2,14 +2,20 @@
 
 mod allocations;
 mod brawl;
+mod crowd;
 mod cues;
 mod desync;
 mod endings;
 mod finality;
 mod guard;
 mod handshake;
+mod hosting;
+mod leavers;
+mod lobby;
+mod mishaps;
 mod offline;
 mod pacing;
+mod rejoining;
 mod schedule;
 mod soak;
 mod spectators;

@@ -119,7 +119,7 @@ fn a_request_without_a_ticket_gets_no_more_than_it_sent() {
     let (mut pair, [tap, _]) = Tap::start(&serving(brawl::table()));
     pair.run_for(ms(2000));
     let transport = pair.network.join();
-    let request = postcard::to_stdvec(&(2u8, 0u8, [0u8; 16], vec![0u64])).unwrap();
+    let request = postcard::to_stdvec(&(2u8, 0u8, [0u8; 24], vec![0u64])).unwrap();
     let request = fuzzing::seal(&pair.machines[1].session, &request);
     Tap::new(transport.clone()).inject(pair.addresses[0], &request);
     pair.run_for(ms(500));

@@ -8,10 +8,10 @@ use std::time::Duration;
 use hitstop_core::{
     Content, Cue, CuePhase, FrameHasher, LastingKey, Player, Rng, Setup, Simulation, SimulationExt,
 };
-use hitstop_replay::Report;
+use hitstop_replay::{Note, Report};
 use hitstop_rollback::{
-    Address, Conditions, CueAction, CueEvent, FinalFrame, Link, MemoryNetwork, Session, SessionEnd,
-    Settings, Transport,
+    Address, Conditions, CueAction, CueEvent, FinalFrame, Link, MemoryNetwork, Phase, Session,
+    SessionEnd, Settings, Transport,
 };
 
 pub(crate) const TICK: Duration = Duration::from_nanos(1_000_000_000 / 60);
@@ -209,17 +209,26 @@ pub(crate) struct Machine<G: Simulation> {
     pub(crate) is_dead: bool,
     /// The lasting cues that a handler would have going.
     pub(crate) playing: BTreeSet<LastingKey>,
+    pub(crate) notes: Vec<Note>,
+    /// The frames that it ran while catching up, whose cues are not played.
+    skipped: BTreeSet<u32>,
 }
 
 impl<G: Simulation> Machine<G> {
     pub(crate) fn new(session: Session<G>) -> Self {
-        let (frames, cues, playing) = Default::default();
-        Self { session, frames, cues, is_dead: false, playing }
+        let (frames, cues, playing, notes, skipped) = Default::default();
+        Self { session, frames, cues, is_dead: false, playing, notes, skipped }
     }
 
     pub(crate) fn update(&mut self, now: Duration) {
         if !self.is_dead {
+            let before = self.session.phase();
             self.session.update(now);
+            if let (_, Phase::CatchingUp) | (Phase::CatchingUp, Phase::Over) =
+                (before, self.session.phase())
+            {
+                self.skipped.extend(self.session.final_frames().iter().map(|frame| frame.number));
+            }
             self.listen();
         }
     }
@@ -260,6 +269,7 @@ impl<G: Simulation> Machine<G> {
             }
         }
         assert_eq!(self.session.game().unwrap().state_hash(), game.state_hash());
+        cues.retain(|(frame, _)| !self.skipped.contains(frame));
         assert!(self.confirmed_cues() == cues, "the confirmed cues are not the straight run's");
         assert_eq!(self.playing, BTreeSet::new());
     }
@@ -290,6 +300,7 @@ impl<G: Simulation> Machine<G> {
         }
         assert!(self.session.lasting_cues().map(Cue::lasting_key).eq(self.playing.iter().copied()));
         self.cues.extend_from_slice(self.session.cue_events());
+        self.notes.extend(self.session.notes());
         self.frames.extend(self.session.final_frames().iter().cloned());
         self.assert_lasting_cues_follow_the_state();
     }

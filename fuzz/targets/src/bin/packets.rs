@@ -2,4 +2,6 @@
 
 #![no_main]
 
-libfuzzer_sys::fuzz_target!(|script: &[u8]| hitstop_rollback::fuzzing::play_tampered(script));
+libfuzzer_sys::fuzz_target!(|script: &[u8]| {
+    hitstop_rollback::fuzzing::play_tampered(script);
+});

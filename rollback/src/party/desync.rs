@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use hitstop_core::{Difference, Digest, NamedState, Simulation, SimulationExt};
+use hitstop_core::{Difference, Digest, NamedState, Player, Simulation, SimulationExt};
 
 /// The first state on which the machines disagree. It displays as a report of several lines.
 #[derive(Clone, Debug, PartialEq, Eq, serde::Serialize)]
@@ -12,12 +12,16 @@ pub struct Desync {
     pub frame: Option<u32>,
     /// Its hash on this machine.
     pub hash_here: Digest,
-    /// Its hash on the other, if that state arrived.
+    /// Its hash on a machine that differs from this one, if that state arrived.
     pub hash_there: Option<Digest>,
     /// The fields that differ.
     pub fields: Vec<Difference>,
     /// Why no field is named, if none is.
     pub note: Option<String>,
+    /// The players of each machine that differs from a majority of the others. It is empty if there
+    /// is no majority, as between two.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub outliers: Vec<Player>,
 }
 
 impl Desync {
@@ -27,13 +31,14 @@ impl Desync {
         frames: u32,
         here: &[u8],
         there: Option<&[u8]>,
+        outliers: Vec<Player>,
     ) -> Self {
         let (fields, note) = match differences(game, here, there) {
             Ok(fields) => (fields, None),
             Err(note) => (Vec::new(), Some(note)),
         };
         let (hash_here, hash_there) = (Digest::of(here), there.map(Digest::of));
-        Self { frame: frames.checked_sub(1), hash_here, hash_there, fields, note }
+        Self { frame: frames.checked_sub(1), hash_here, hash_there, fields, note, outliers }
     }
 }
 
@@ -46,6 +51,9 @@ impl fmt::Display for Desync {
         write!(f, ": hash {:.16} here", self.hash_here)?;
         if let Some(hash) = self.hash_there {
             write!(f, ", {hash:.16} there")?;
+        }
+        for player in &self.outliers {
+            write!(f, "\n  the machine of {player} differs from the others")?;
         }
         self.fields.iter().try_for_each(|field| write!(f, "\n  {field}"))?;
         self.note.iter().try_for_each(|note| write!(f, "\n  {note}"))

@@ -1,0 +1,34 @@
+use hitstop_core::Simulation;
+use hitstop_replay::Note;
+
+use crate::Settings;
+use crate::controls::Controls;
+use crate::cues::CueTracker;
+use crate::tape::Tape;
+use crate::timeline::Output;
+
+/// What every kind of session reads from the game, and leaves for it.
+pub(crate) struct Shared<G: Simulation> {
+    pub(crate) controls: Controls<G>,
+    pub(crate) output: Output<G>,
+    pub(crate) notes: Vec<Note>,
+    pub(crate) tape: Tape,
+}
+
+impl<G: Simulation> Shared<G> {
+    pub(crate) fn new(settings: &Settings) -> Self {
+        let cues = CueTracker::new(settings.cue_tolerance_ticks);
+        Self {
+            controls: Controls::new(settings.latched_bits),
+            output: Output { cues, frames: Vec::new() },
+            notes: Vec::new(),
+            tape: Tape::default(),
+        }
+    }
+
+    pub(crate) fn clear_output(&mut self) {
+        self.output.cues.clear_events();
+        self.output.frames.clear();
+        self.notes.clear();
+    }
+}

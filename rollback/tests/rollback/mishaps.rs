@@ -1,0 +1,216 @@
+//! Seeded matches of 2 to 8 machines over bad links, in which anything can happen at any frame.
+
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+use hitstop_core::Rng;
+use hitstop_replay::{Ending, NoteKind};
+use hitstop_rollback::SessionEnd;
+
+use crate::brawl::{Brawl, content};
+use crate::crowd::{Crowd, Party, assert_agree};
+use crate::table::{Machine, lag, ms, soak_count};
+
+const FRAMES: u32 = 300;
+/// Above the longest outage of a bad link, so that only a mishap removes a machine.
+const TIMEOUT: Duration = Duration::from_secs(4);
+
+#[derive(Clone, Debug)]
+enum Mishap {
+    Leave(usize),
+    Crash(usize),
+    Restart(usize),
+    Move(usize),
+    Partition(Vec<usize>),
+    Heal,
+    /// Between two guests, until the next healing.
+    Cut(usize, usize),
+}
+
+/// The links are those of [`Table::shuffled`](crate::table::Table::shuffled).
+fn draw_party(seed: u64, rng: &mut Rng, rejoins: bool) -> Party<Brawl> {
+    let machines = 2 + seed as usize % 7;
+    let rules =
+        format!("players={} health={}", machines + rng.below(3) as usize, 60 + rng.below(120));
+    let cut = ms(rng.below(4000));
+    let (latency, loss) =
+        if seed.is_multiple_of(3) { (150, 30) } else { (rng.below(151), rng.below(31)) };
+    Party::new(&content(&rules, ""), machines).each(|side| {
+        let own_cut = ms(rng.below(8000));
+        side.setup.seed = rng.next_u64();
+        side.conditions = lag(latency)
+            .with_jitter(ms(rng.below(60)))
+            .with_loss_percent(loss)
+            .with_duplicate_percent(rng.below(10))
+            .with_partition(cut..cut + ms(700))
+            .with_partition(own_cut..own_cut + ms(rng.below(1500)));
+        let (window, delay) = match seed % 4 {
+            0 => (0, 3 + rng.below(11)),
+            _ => (3 + rng.below(14), rng.below(5)),
+        };
+        side.change(|it| {
+            it.with_window_ticks(window).with_delay_ticks(delay).with_timeout(TIMEOUT)
+        });
+        side.change(|it| it.with_cue_tolerance_ticks(rng.below(3)).with_frame_limit(FRAMES));
+        if rejoins {
+            side.change(|it| it.with_rejoin(ms(15_000)));
+        }
+    })
+}
+
+/// A mishap, and what may follow it after a while. The machine `spared` is never restarted, or all
+/// of them could be, and start another match.
+fn draw_mishap(
+    rng: &mut Rng,
+    machines: usize,
+    spared: usize,
+) -> (Mishap, Option<(Duration, Mishap)>) {
+    let (victim, later) = (rng.below(machines as u32) as usize, ms(rng.below(7000)));
+    let restart =
+        (victim != spared && rng.below(4) > 0).then_some((later, Mishap::Restart(victim)));
+    match rng.below(7) {
+        0 => (Mishap::Leave(victim), restart),
+        1 | 2 => (Mishap::Crash(victim), restart),
+        3 => (Mishap::Move(victim.max(1)), None),
+        4 if victim > 1 => (Mishap::Cut(victim, 1 + rng.below(victim as u32 - 1) as usize), None),
+        _ => {
+            let is_cut_off = |&other: &usize| other == victim || rng.below(3) == 0;
+            let side = (0..machines).filter(is_cut_off).collect();
+            (Mishap::Partition(side), (rng.below(4) > 0).then_some((later, Mishap::Heal)))
+        }
+    }
+}
+
+struct Played {
+    crowd: Crowd<Brawl>,
+    /// The sessions that a restart replaced.
+    former: Vec<Machine<Brawl>>,
+    mishaps: Vec<Mishap>,
+}
+
+fn play(seed: u64) -> Played {
+    let mut rng = Rng::new(seed);
+    let crowd = draw_party(seed, &mut rng, !seed.is_multiple_of(5)).start();
+    let machines = crowd.machines.len();
+    let spared = rng.below(machines as u32) as usize;
+    let mut frames: Vec<_> = (0..1 + rng.below(3)).map(|_| rng.below(FRAMES * 2 / 3)).collect();
+    if rng.below(2) == 0 {
+        frames.push(frames[0]);
+    }
+    let (mut played, mut sequels) =
+        (Played { crowd, former: Vec::new(), mishaps: Vec::new() }, Vec::new());
+    while !played.crowd.is_over() {
+        played.crowd.step();
+        let sessions = played.crowd.machines.iter().map(|machine| &machine.session);
+        let frame = sessions.filter(|it| it.game().is_some()).map(|it| it.stats().frames).max();
+        for _ in frames.extract_if(.., |&mut at| Some(at) <= frame) {
+            let (mishap, sequel) = draw_mishap(&mut rng, machines, spared);
+            sequels.extend(sequel.map(|(after, sequel)| (played.crowd.now + after, sequel)));
+            played.suffer(mishap);
+        }
+        let now = played.crowd.now;
+        sequels.extract_if(.., |(at, _)| *at <= now).for_each(|(_, sequel)| played.suffer(sequel));
+    }
+    played
+}
+
+impl Played {
+    fn suffer(&mut self, mishap: Mishap) {
+        let crowd = &mut self.crowd;
+        match mishap {
+            Mishap::Leave(index) if !crowd.machines[index].is_dead => crowd.machines[index].leave(),
+            Mishap::Leave(index) | Mishap::Crash(index) => crowd.machines[index].is_dead = true,
+            Mishap::Restart(index) => self.former.push(crowd.restart(index)),
+            Mishap::Move(index) => crowd.move_address(index),
+            Mishap::Partition(ref side) => crowd.isolate(side),
+            Mishap::Heal => crowd.heal(),
+            Mishap::Cut(one, other) => crowd.cut(&[one], &[other]),
+        }
+        self.mishaps.push(mishap);
+    }
+
+    /// Returns the machines that finished.
+    fn check(&self) -> Vec<usize> {
+        let Crowd { machines, .. } = &self.crowd;
+        let has_finished =
+            |&index: &usize| machines[index].session.end() == Some(&SessionEnd::Finished);
+        let finishers: Vec<_> = (0..machines.len()).filter(has_finished).collect();
+        for machine in machines.iter().chain(&self.former) {
+            assert!(!matches!(machine.session.end(), Some(SessionEnd::Desync(_))));
+            if machine.is_over() && machine.session.game().is_some() {
+                assert!(machine.verify().is_valid());
+                machine.assert_matches_straight_run();
+            }
+        }
+        if let Some(&first) = finishers.first() {
+            self.crowd.assert_finished(finishers.iter().copied());
+            // With more than two, not even a machine that was cut off has a wrong final frame.
+            if machines.len() > 2 && machines[first].verify().ending == Some(Ending::Result) {
+                machines
+                    .iter()
+                    .chain(&self.former)
+                    .for_each(|it| assert_agree(it, &machines[first]));
+            }
+        }
+        let is_harmless = |it: &Mishap| matches!(it, Mishap::Cut(..));
+        assert!(finishers.len() == machines.len() || !self.mishaps.iter().all(is_harmless));
+        finishers
+    }
+}
+
+#[test]
+fn every_machine_that_finishes_has_the_same_match_whatever_happens() {
+    let first = std::env::var("HITSTOP_SEED").map_or(1, |seed| seed.parse::<u64>().unwrap());
+    let mut counts = BTreeMap::<&str, usize>::new();
+    for seed in first..first + soak_count(10) {
+        let checked = std::panic::catch_unwind(|| {
+            let played = play(seed);
+            let finishers = played.check();
+            (played, finishers)
+        });
+        let (played, finishers) = checked
+            .unwrap_or_else(|_| panic!("a match failed: add HITSTOP_SEED={seed} to start with it"));
+        let machines = &played.crowd.machines;
+        if std::env::var("HITSTOP_TRACE").is_ok()
+            && finishers.len()
+                < machines
+                    .iter()
+                    .filter(|m| !m.is_dead && m.session.end() != Some(&SessionEnd::Stopped))
+                    .count()
+        {
+            println!(
+                "{seed} n={} rejoin={} t={:?} {:?} => {:?}",
+                machines.len(),
+                seed % 5 != 0,
+                played.crowd.now.as_secs(),
+                played.mishaps,
+                machines
+                    .iter()
+                    .map(|m| if m.is_dead {
+                        "dead".into()
+                    } else {
+                        format!(
+                            "{:.22}",
+                            format!("{:?}", m.session.end().unwrap()).replace("Player", "")
+                        )
+                    })
+                    .collect::<Vec<_>>()
+            );
+        }
+        let notes = finishers.first().map_or(&[][..], |&index| &machines[index].notes);
+        let rejoins = notes.iter().filter(|note| note.kind == NoteKind::Rejoined).count();
+        for (what, count) in [
+            ("matches", 1),
+            ("matches finished", usize::from(!finishers.is_empty())),
+            ("machines", machines.len()),
+            ("machines finished", finishers.len()),
+            ("mishaps", played.mishaps.len()),
+            ("players removed", notes.len() - rejoins),
+            ("players rejoined", rejoins),
+        ] {
+            *counts.entry(what).or_default() += count;
+        }
+    }
+    println!("{counts:#?}");
+    assert!(counts["players rejoined"] > 0 && 2 * counts["matches finished"] > counts["matches"]);
+}
