@@ -29,10 +29,10 @@ pub(crate) enum Start {
     /// Practise, with boxes, frame advantage, saved states, lag and reloading content
     #[command(after_help = "Example:\n  hitstop-play training --content my-game/")]
     Training,
-    /// Fight another machine
+    /// Host a match against another machine, or join one
     #[command(after_help = "Example, in two terminals:\n  \
-        hitstop-play online --bind 127.0.0.1:7001 --remote 127.0.0.1:7002 --player 1\n  \
-        hitstop-play online --bind 127.0.0.1:7002 --remote 127.0.0.1:7001 --player 2")]
+        hitstop-play online --bind 127.0.0.1:7001\n  \
+        hitstop-play online --remote 127.0.0.1:7001")]
     Online(Online),
     /// Watch a `hitstop peer`, or a window that was given --spectators
     #[command(after_help = "Example:\n  hitstop-play watch 127.0.0.1:7001")]
@@ -54,15 +54,15 @@ pub(crate) enum Start {
 
 #[derive(Args, Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Online {
-    /// The address to listen on, such as 0.0.0.0:7001
+    /// The address to listen on, such as 0.0.0.0:7001 [default: any free port, for a guest]
+    #[arg(long, value_name = "ADDR", required_unless_present = "remote")]
+    pub(crate) bind: Option<String>,
+    /// The other machine's address or host name, and port. Without it, this machine is the host
     #[arg(long, value_name = "ADDR")]
-    pub(crate) bind: String,
-    /// The other machine's address or host name, and port
-    #[arg(long, value_name = "ADDR")]
-    pub(crate) remote: String,
-    /// This machine's player: 1 or 2
+    pub(crate) remote: Option<String>,
+    /// This machine's player: 1 or 2 [default: the one that is left, and 1 for a host]
     #[arg(long, value_name = "N", value_parser = value_parser!(u8).range(1..=2))]
-    pub(crate) player: u8,
+    pub(crate) player: Option<u8>,
     /// Ticks of input delay
     #[arg(long, value_name = "TICKS", default_value_t = Self::DELAY_TICKS)]
     #[arg(value_parser = value_parser!(u32).range(..=i64::from(Settings::MAX_DELAY_TICKS)))]
@@ -111,6 +111,12 @@ pub(crate) struct Options {
     #[arg(long, global = true, value_name = "SECONDS", default_value_t = 5)]
     #[arg(value_parser = value_parser!(u32).range(1..))]
     pub(crate) timeout: u32,
+    /// Online: the key that this machine is known by, from `hitstop identity` [default: a new one]
+    #[arg(long, global = true, value_name = "FILE")]
+    pub(crate) identity: Option<PathBuf>,
+    /// Online: pause this long for a machine that has gone quiet, and come back after a crash
+    #[arg(long, global = true, value_name = "SECONDS", value_parser = value_parser!(u32).range(1..))]
+    pub(crate) rejoin: Option<u32>,
 }
 
 #[derive(Args, Debug)]

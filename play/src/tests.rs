@@ -36,9 +36,12 @@ struct Window {
 impl Window {
     /// `content` is a file's text, or empty for the built-in game.
     fn open(flags: &str, content: &str, fps: u32) -> Self {
+        let words = ["hitstop-play"].into_iter().chain(flags.split_whitespace());
+        Self::with_flags(Flags::parse_from(words), content, fps)
+    }
+
+    fn with_flags(mut flags: Flags, content: &str, fps: u32) -> Self {
         let folder = tempfile::tempdir().unwrap();
-        let mut flags =
-            Flags::parse_from(["hitstop-play"].into_iter().chain(flags.split_whitespace()));
         flags.options.out = folder.path().join("replays");
         if !content.is_empty() {
             fs::write(flags.options.content.insert(folder.path().join("game.toml")), content)
@@ -190,6 +193,35 @@ fn two_machines_finish_a_match_with_matching_replays() {
     assert_eq!(first.rankable_result().unwrap().to_string(), "player 2 wins (KO)");
     assert_eq!((first.frames, first.final_hash), (second.frames, second.final_hash));
     assert!(windows.into_iter().all(|window| window.app.is_done() && window.app.close() == 0));
+}
+
+#[test]
+fn a_guest_that_crashes_comes_back_to_a_host_that_has_waited() {
+    let address = UdpSocket::bind("127.0.0.1:0").unwrap().local_addr().unwrap();
+    let key = tempfile::NamedTempFile::new().unwrap();
+    fs::write(&key, hitstop::replay::Identity::from_secret([7; 32]).to_secret_text()).unwrap();
+    let join = || {
+        let mut flags =
+            Flags::parse_from(["hitstop-play", "online", "--remote", &address.to_string()]);
+        (flags.options.identity, flags.options.rejoin) = (Some(key.path().into()), Some(600));
+        flags.options.once = true;
+        Window::with_flags(flags, DUEL, 60)
+    };
+    let mut host = Window::open(&format!("online --once --rejoin 600 --bind {address}"), DUEL, 60);
+    let mut guest = join();
+    while guest.files().is_empty() {
+        [&mut host, &mut guest].into_iter().for_each(|window| window.wait(0.034));
+    }
+    // It is never updated again, and so says no goodbye.
+    let _crashed = std::mem::replace(&mut guest, join());
+    host.wait(8.0);
+    for _ in 0..1000 {
+        host.wait(0.034);
+        guest.tap(&[J, K]);
+    }
+    let [first, second] = [&mut host, &mut guest].map(|window| window.reports().remove(0));
+    assert_eq!(first.rankable_result().unwrap().to_string(), "player 2 wins (KO)");
+    assert_eq!((first.final_hash, first.notes.len()), (second.final_hash, 2));
 }
 
 #[test]

@@ -257,7 +257,11 @@ impl<G: Simulation> Run<G> {
         let has_run = self.timeline.frames() > before;
         self.stats.stalls += u32::from(!has_run && !self.is_stalled);
         self.is_stalled = !has_run;
-        self.settle(stable, sink);
+        if self.timeline.has_run()
+            || self.engine.confirmed().min(stable) > self.timeline.final_frames()
+        {
+            self.settle(stable, sink);
+        }
         has_run
     }
 

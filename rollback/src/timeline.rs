@@ -109,6 +109,11 @@ impl<G: Simulation> Timeline<G> {
         (self.frames - self.final_frames) as usize + 2 <= self.ring.len()
     }
 
+    /// Whether any frame has run since the last [`settle`](Self::settle).
+    pub(crate) fn has_run(&self) -> bool {
+        self.first_fresh < self.frames
+    }
+
     /// How many frames have run again since the last [`settle`](Self::settle), if `before` had run
     /// by then.
     pub(crate) fn rollback_depth(&self, before: u32) -> u32 {

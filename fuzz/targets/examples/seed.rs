@@ -52,7 +52,10 @@ fn main() {
     for (frames, ending) in [(0, Ending::Stopped), (5, Ending::Desync), (70, Ending::Stopped)] {
         replay(frames, ending);
     }
-    write("packets", [8, 2, 0x20, 0x06, 30, 0xff, 0x40]);
+    for cast in 0..3 {
+        // An outage, a restart and a damaged datagram, with time to recover from each.
+        write("packets", [8, 2, cast, 0x78, 0xa1, 0xfc, 0x07, 0xfc, 0x06, 30, 0xff, 0xfc, 0xfc]);
+    }
 }
 
 fn states<G: Simulation>(choice: u8, content: &Content) {

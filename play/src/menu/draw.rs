@@ -21,7 +21,7 @@ impl Menu {
         canvas.text(&self.subtitle(), vec2(middle, 186.0), Style::plain(19.0, PAPER).centred());
         let shown = match self.page {
             Page::Main => 2,
-            Page::Online => 1,
+            Page::Host | Page::Join => 1,
             Page::Watch | Page::Replays => 0,
         };
         (0..shown).for_each(|slot| self.draw_pick(canvas, slot, seconds));
@@ -40,9 +40,8 @@ impl Menu {
         let folder = clip(&self.replays.folder().display().to_string(), 70);
         match self.page {
             Page::Main => "A fighting game that rolls back".into(),
-            Page::Online => {
-                "Each machine gives the other's address, and one of them is player 2".into()
-            }
+            Page::Host => "Your guest needs only this machine's address".into(),
+            Page::Join => "Join a machine that is hosting, or go back to its match".into(),
             Page::Watch => "Watch a machine that lets spectators in".into(),
             Page::Replays if self.rows.len() == 1 => {
                 format!("No match has been recorded in {folder} yet")
@@ -53,8 +52,11 @@ impl Menu {
 
     fn draw_pick(&self, canvas: &Canvas, slot: usize, seconds: f32) {
         let (origin, facing) = [(vec2(205.0, 606.0), 1.0), (vec2(1075.0, 606.0), -1.0)][slot];
-        let side =
-            if self.page == Page::Online { usize::from(self.online_player - 1) } else { slot };
+        let side = match self.page {
+            Page::Host => usize::from(self.host_player - 1),
+            Page::Join => 1,
+            _ => slot,
+        };
         let picked = &self.kit.characters()[self.picks[slot]];
         let (character, color, size) = (picked.name(), SIDES[side], view::size(picked));
         let seconds = seconds + slot as f32 * 0.6;
@@ -96,9 +98,10 @@ impl Menu {
             Row::Replay(path) => {
                 return (clip(&path.file_stem().unwrap_or_default().to_string_lossy(), 30), None);
             }
+            Row::Connect if self.page == Page::Host => ("Host", None),
             Row::Connect => ("Connect", None),
             Row::Quit => ("Quit", None),
-            Row::Player => ("You are", Some(format!("‹ player {} ›", self.online_player))),
+            Row::Player => ("You are", Some(format!("‹ player {} ›", self.host_player))),
             Row::Spectators => (
                 "Spectators",
                 Some(format!("‹ {} ›", if self.allows_spectators { "yes" } else { "no" })),

@@ -27,7 +27,8 @@ pub(crate) struct Menu {
     picks: [usize; 2],
     /// In the order of [`Field`].
     addresses: [String; 3],
-    online_player: u8,
+    /// A guest takes the other.
+    host_player: u8,
     allows_spectators: bool,
     replays: Replays,
     problem: Option<Failure>,
@@ -42,7 +43,8 @@ pub(crate) enum Choice {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Page {
     Main,
-    Online,
+    Host,
+    Join,
     Watch,
     Replays,
 }
@@ -87,7 +89,7 @@ impl Menu {
             kit,
             picks,
             addresses: ["0.0.0.0:7001".into(), String::new(), String::new()],
-            online_player: 1,
+            host_player: 1,
             allows_spectators: false,
             replays: Replays::new(&options.out),
             problem: None,
@@ -131,7 +133,7 @@ impl Menu {
             (W | A | S | D | Left | Right, _) if is_typing => {}
             (Up | W, _) => self.cursor = (self.cursor + count - 1) % count,
             (Down | S | Tab, _) => self.cursor = (self.cursor + 1) % count,
-            (A | D | Left | Right, Row::Player) => self.online_player = 3 - self.online_player,
+            (A | D | Left | Right, Row::Player) => self.host_player = 3 - self.host_player,
             (A | D | Left | Right, Row::Spectators) => self.allows_spectators ^= true,
             (A | D | Left | Right, _) => {
                 let (pick, count) = (
@@ -146,15 +148,16 @@ impl Menu {
 
     fn choose(&mut self) -> Option<Choice> {
         let [bind, remote, host] = self.addresses.clone();
+        let is_host = self.page == Page::Host;
         let start = match self.rows[self.cursor].clone() {
             Row::Quit => return Some(Choice::Quit),
             Row::Start(_, start) => start,
             Row::Replay(file) => Start::Replay { file, frame: None },
             Row::Connect if self.page == Page::Watch => Start::Watch { host },
             Row::Connect => Start::Online(Online {
-                bind,
-                remote,
-                player: self.online_player,
+                bind: is_host.then_some(bind),
+                remote: (!is_host).then_some(remote),
+                player: is_host.then_some(self.host_player),
                 delay: Online::DELAY_TICKS,
                 window: Online::WINDOW_TICKS,
                 spectators: self.allows_spectators,
@@ -177,17 +180,15 @@ impl Menu {
                 Row::Start("Fight a bot", Start::Bot),
                 Row::Start("Two players", Start::Local),
                 Row::Start("Training", Start::Training),
-                Row::Open("Online", Page::Online),
+                Row::Open("Host online", Page::Host),
+                Row::Open("Join online", Page::Join),
                 Row::Open("Watch", Page::Watch),
                 Row::Open("Replays", Page::Replays),
             ],
-            Page::Online => vec![
-                Row::Address(Field::Remote),
-                Row::Address(Field::Bind),
-                Row::Player,
-                Row::Spectators,
-                Row::Connect,
-            ],
+            Page::Host => {
+                vec![Row::Address(Field::Bind), Row::Player, Row::Spectators, Row::Connect]
+            }
+            Page::Join => vec![Row::Address(Field::Remote), Row::Spectators, Row::Connect],
             Page::Watch => vec![Row::Address(Field::Host), Row::Connect],
             Page::Replays => {
                 self.replays.list().into_iter().take(MOST_REPLAYS).map(Row::Replay).collect()

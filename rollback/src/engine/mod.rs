@@ -45,6 +45,8 @@ pub(crate) struct Engine<I: Input> {
     /// The frame that GGRS calls 0.
     first: u32,
     confirmed: u32,
+    /// The frame last tried. If it had to wait, it still has to until more inputs come.
+    tried: Option<u32>,
 }
 
 struct Remote {
@@ -72,7 +74,16 @@ impl<I: Input> Engine<I> {
             }
         };
         let remotes = inputs.machines().without(local).iter().map(remote).collect();
-        Self { session, mailbox, local, remotes, window_ticks, first, confirmed: first }
+        Self {
+            session,
+            mailbox,
+            local,
+            remotes,
+            window_ticks,
+            first,
+            confirmed: first,
+            tried: None,
+        }
     }
 
     /// Mends any wrong prediction, and runs the next frame unless that has to wait. The local
@@ -82,7 +93,10 @@ impl<I: Input> Engine<I> {
         G: Simulation<Input = I>,
     {
         let frame = timeline.frames();
-        self.give(inputs, frame);
+        if !self.give(inputs, frame) && self.tried == Some(frame) {
+            return;
+        }
+        self.tried = Some(frame);
         // Until it has heard from everybody, GGRS would predict one frame too many.
         let is_unheard = self.remotes.iter().any(|remote| remote.given == self.first);
         if is_unheard && frame - self.first >= self.window_ticks {
@@ -119,8 +133,10 @@ impl<I: Input> Engine<I> {
         self.remotes.iter().any(|remote| remote.machine == machine && frame < remote.given)
     }
 
-    /// Gives GGRS the inputs up to `frame` and no more, so that its queues cannot overflow.
-    fn give(&mut self, inputs: &Inputs, frame: u32) {
+    /// Gives GGRS the inputs up to `frame` and no more, so that its queues cannot overflow. It says
+    /// whether any was new.
+    fn give(&mut self, inputs: &Inputs, frame: u32) -> bool {
+        let mut has_given = false;
         for Remote { machine, writer, given } in &mut self.remotes {
             let new = *given..inputs.end(*machine).min(frame + 1);
             if !new.is_empty() {
@@ -128,9 +144,10 @@ impl<I: Input> Engine<I> {
                 // Without the acknowledgement, GGRS would disconnect it after 128 frames.
                 let message = writer.finish(new.start - self.first, frame - self.first);
                 self.mailbox.mail().waiting.push((*machine, message));
-                *given = new.end;
+                (*given, has_given) = (new.end, true);
             }
         }
+        has_given
     }
 }
 

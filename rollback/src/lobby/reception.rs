@@ -1,5 +1,6 @@
 //! Giving places to the machines that ask for one.
 
+use std::cmp::Ordering;
 use std::mem;
 use std::time::Duration;
 
@@ -53,30 +54,36 @@ impl Reception {
         }
     }
 
-    /// For a caller: makes a pair with a machine that has called it too, if there is one.
-    pub(crate) fn pair(&mut self, lobby: &mut Lobby, mesh: &mut Mesh) -> Result<(), Mismatch> {
+    /// For a caller: makes a pair with the machine on that link if it is a caller too, and says
+    /// whether it is.
+    pub(crate) fn pair(
+        id: LinkId,
+        offer: Offer,
+        lobby: &mut Lobby,
+        mesh: &mut Mesh,
+    ) -> Result<bool, Mismatch> {
         let ours = mesh.keys.credential;
-        for (id, offer) in mem::take(&mut self.applicants) {
-            let Some(link) = mesh.link(id) else { continue };
-            let Some(Role::Caller { first_slot, .. }) = link.role else { continue };
-            lobby.own.check_game(&offer)?;
-            check_claims(&[&lobby.own.claims, &offer.claims], lobby.seats.len() as u8)?;
-            lobby.own.check_length(&offer)?;
-            if link.credential.key == ours.key {
-                return Err(Mismatch::Players(SAME_IDENTITY.into()));
-            }
-            let is_host = match lobby.called_as.cmp(&first_slot) {
-                std::cmp::Ordering::Equal => ours.comes_before(&link.credential),
-                order => order.is_lt(),
-            };
-            let (host, guest) = (Machine::HOST, Machine::FIRST_GUEST);
-            let (me, other) = if is_host { (host, guest) } else { (guest, host) };
-            lobby.take_place(me, 2, 0);
-            lobby.set_offer(other, Some(offer));
-            mesh.seat(id, other);
-            break;
+        let Some((Some(Role::Caller { first_slot, .. }), theirs)) =
+            mesh.link(id).map(|link| (link.role, link.credential))
+        else {
+            return Ok(false);
+        };
+        lobby.own.check_game(&offer)?;
+        check_claims(&[&lobby.own.claims, &offer.claims], lobby.seats.len() as u8)?;
+        lobby.own.check_length(&offer)?;
+        if theirs.key == ours.key {
+            return Err(Mismatch::Players(SAME_IDENTITY.into()));
         }
-        Ok(())
+        let is_host = match lobby.called_as.cmp(&first_slot) {
+            Ordering::Equal => ours.comes_before(&theirs),
+            order => order.is_lt(),
+        };
+        let (host, guest) = (Machine::HOST, Machine::FIRST_GUEST);
+        let (me, other) = if is_host { (host, guest) } else { (guest, host) };
+        lobby.take_place(me, 2, 0);
+        lobby.set_offer(other, Some(offer));
+        mesh.seat(id, other);
+        Ok(true)
     }
 
     /// For a host: seats or refuses each applicant. It says whether any was seated.

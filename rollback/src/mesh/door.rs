@@ -218,7 +218,7 @@ impl Call {
         } else if let Some(caller) = self.other_caller {
             format!("{caller} is calling; if that is the other machine, give that address")
         } else {
-            "check both addresses and the secret, and that it has started".into()
+            "check both addresses, and that it has started and has the same secret".into()
         }
     }
 

@@ -35,6 +35,7 @@ use crate::{Settings, Stats};
 /// A machine that returns has this long, beside one and a half round trips, to send its first input.
 const ENTRY_MARGIN: Duration = Duration::from_millis(150);
 const MAX_ENTRY_MARGIN_FRAMES: u32 = 120;
+const MAX_START_WAIT: Duration = Duration::from_millis(250);
 
 pub(crate) struct Party {
     pub(crate) charter: Charter,
@@ -253,7 +254,8 @@ impl Party {
         let others = self.membership.others();
         let is_unaware = |other| {
             let ping = mesh.to(other).and_then(|link| link.pulse.ping());
-            let is_on_its_way = ping.is_none_or(|ping| mesh.now() < self.started_at + ping / 2);
+            let wait = ping.map_or(MAX_START_WAIT, |ping| (ping / 2).min(MAX_START_WAIT));
+            let is_on_its_way = mesh.now() < self.started_at + wait;
             is_on_its_way && self.roll.report(other, mesh).is_none()
         };
         self.me == Machine::HOST && self.inputs.end(self.me) == 0 && others.iter().any(is_unaware)
@@ -280,7 +282,8 @@ impl Party {
             true => first_state,
             false => self.acknowledged().max(frames + margin),
         };
-        let frame = frame.max(self.inputs.exit(machine));
+        // It can get a leaver's last inputs only from the journal, so they must be final without it.
+        let frame = self.others().iter().map(|other| self.inputs.exit(other)).fold(frame, u32::max);
         Some(Change {
             parent,
             step: Step::Rejoin(Rejoin { machine, incarnation, frame, first_state }),

@@ -84,6 +84,13 @@ impl<G: Simulation> Peer<G> {
         match (message, from) {
             (Message::Game(bytes), Some(from)) => self.lobby.deliver(from, bytes),
             (Message::Offer(offer), Some(from)) => self.lobby.set_offer(from, Some(offer)),
+            (Message::Offer(offer), None) if matches!(self.life, Life::Calling) => {
+                match Reception::pair(id, offer, &mut self.lobby, &mut self.mesh) {
+                    Ok(true) => self.enter(Life::Gathering(None)),
+                    Ok(false) => {}
+                    Err(mismatch) => self.refuse(mismatch),
+                }
+            }
             (Message::Offer(offer), None) => self.reception.apply(id, offer, &self.mesh),
             (Message::Terms(host), _) if is_asked => {
                 self.lobby.own_offer().check_host(&host).unwrap_or_else(|it| self.refuse(it));

@@ -177,7 +177,7 @@ impl<G: Simulation> Peer<G> {
         let waited = self.waited.elapsed(self.mesh.now());
         self.keep_places();
         match &mut self.life {
-            Life::Calling => self.call(waited),
+            Life::Calling => self.give_up_calling(waited),
             Life::Gathering(_) => self.gather(waited, &mut shared.tape),
             Life::Refusing(mismatch) => {
                 let is_told =
@@ -210,15 +210,6 @@ impl<G: Simulation> Peer<G> {
             }
             Life::Over(_) => None,
         }
-    }
-
-    fn call(&mut self, waited: Duration) -> Option<SessionEnd> {
-        match self.reception.pair(&mut self.lobby, &mut self.mesh) {
-            Err(mismatch) => self.enter(Life::Refusing(mismatch)),
-            Ok(()) if self.lobby.place().is_some() => self.enter(Life::Gathering(None)),
-            Ok(()) => return self.give_up_calling(waited),
-        }
-        None
     }
 
     fn give_up_calling(&self, waited: Duration) -> Option<SessionEnd> {

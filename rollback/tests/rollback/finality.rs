@@ -45,6 +45,16 @@ fn a_stall_on_frame_0_or_any_other_repeats_no_frame() {
 }
 
 #[test]
+fn the_window_is_the_deepest_rollback() {
+    for window in [1, 2, 8] {
+        let timing = |it: Settings| it.with_window_ticks(window).with_delay_ticks(0);
+        let pair = brawl::table().frames(200).link(lag(200)).settings(timing).play();
+        pair.assert_sound();
+        assert_eq!(pair.machines[0].session.stats().max_rollback_frames, window);
+    }
+}
+
+#[test]
 fn a_press_during_a_stall_is_kept_for_the_next_frame() {
     let link = lag(20).with_partition(ms(500)..ms(1500));
     let mut pair = brawl::table().frames(120).link(link).start();

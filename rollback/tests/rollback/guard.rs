@@ -15,7 +15,10 @@ const LARGE_BYTES: usize = 64 << 10;
 /// A match in which player 1 has started, and has had no input from player 2.
 fn before_first_input(table: &crate::table::Table<Brawl>) -> (Pair<Brawl>, Tap) {
     let (mut pair, [_, tap]) = Tap::start(table);
-    pair.run_until(|pair| pair.machines[0].session.game().is_some());
+    while pair.machines[0].session.game().is_none() {
+        pair.now += ms(1);
+        pair.machines.iter_mut().rev().for_each(|machine| machine.update(pair.now));
+    }
     tap.mute(true);
     pair.run_for(ms(100));
     assert!(pair.machines.iter().all(|machine| machine.session.game().is_some()));

@@ -55,7 +55,7 @@ fn another_protocol_is_named() {
     let (mut pair, [_, tap]) = Tap::start(&brawl::table());
     tap.mute(true);
     pair.step();
-    let mut hello = tap.sent_to(pair.addresses[0]).pop().unwrap();
+    let mut hello = tap.sent_to(pair.addresses[0]).remove(0);
     hello.truncate(hello.len() - 16);
     hello[1] = 99;
     tap.inject(

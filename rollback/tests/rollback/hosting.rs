@@ -21,6 +21,23 @@ fn up_to_eight_machines_play_at_full_speed() {
     }
 }
 
+/// `--nocapture` shows the figures of the manual.
+#[test]
+fn traffic_grows_with_the_number_of_other_machines_and_no_faster() {
+    for machines in [2, 4, 8] {
+        let mut crowd = party(machines, 600).link(lag(50)).start();
+        crowd.run_for(ms(1500));
+        let before = crowd.sent(1);
+        crowd.run_for(ms(2000));
+        let (datagrams, bytes) =
+            ((crowd.sent(1).0 - before.0) / 2, (crowd.sent(1).1 - before.1) / 2);
+        println!(
+            "{machines} machines: each sends {datagrams} datagrams and {bytes} bytes a second"
+        );
+        assert!(bytes < 8000 * (machines - 1) && datagrams <= 62 * (machines - 1));
+    }
+}
+
 #[test]
 fn machines_that_claim_no_player_share_the_rest() {
     let party = Party::<Brawl>::new(&content("players=6", ""), 3).frames(20);

@@ -23,3 +23,4 @@ mod sync_test;
 mod table;
 mod tap;
 mod transport;
+mod wide;

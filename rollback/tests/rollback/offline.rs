@@ -1,11 +1,11 @@
 //! Every player on one machine.
 
 use std::io::{self, Write};
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, mpsc};
 
 use hitstop_core::Setup;
 use hitstop_replay::{Ending, Verdict};
-use hitstop_rollback::{CueAction, Session, SessionEnd, Settings};
+use hitstop_rollback::{CueAction, Phase, Session, SessionEnd, Settings};
 
 use crate::brawl::{Brawl, GUARD, PLAYERS, STRIKE, content};
 use crate::handshake::later_state;
@@ -105,4 +105,31 @@ fn the_replay_is_written_as_it_grows_and_a_full_disk_does_not_stop_the_match() {
         machine.session.record_to(io::sink());
         assert!(machine.verify().is_valid() && machine.session.record_error().is_none());
     }
+}
+
+/// Writes nothing until the sender is dropped.
+struct Stuck(mpsc::Receiver<()>, Disk);
+
+impl Write for Stuck {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.0.recv().unwrap_err();
+        self.1.write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
+#[test]
+fn a_disk_that_is_stuck_stalls_no_frame_and_holds_back_only_the_end() {
+    let (mut machine, disk) =
+        (start(Settings::new().with_frame_limit(300)), Disk(usize::MAX, Arc::default()));
+    let (gate, stuck) = mpsc::channel();
+    machine.session.record_to(Stuck(stuck, disk.clone()));
+    (0..305).for_each(|tick| machine.update(TICK * tick));
+    assert_eq!((machine.frames.len(), machine.session.phase()), (300, Phase::Closing));
+    drop(gate);
+    finish(&mut machine);
+    assert_eq!(*disk.1.lock().unwrap(), machine.session.replay());
 }

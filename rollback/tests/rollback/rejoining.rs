@@ -44,6 +44,16 @@ fn two_machines_pause_for_either_and_lose_no_frame() {
 }
 
 #[test]
+fn ten_minutes_are_caught_up_within_three_seconds() {
+    let mut crowd = forgiving(brawl::party(2, 36_100)).link(lag(50)).start();
+    crowd.run_to(36_000);
+    let restarted_at = crowd.now;
+    crowd.restart(1);
+    crowd.run_to(36_020);
+    assert!(crowd.now < restarted_at + ms(3000), "{:?}", crowd.now - restarted_at);
+}
+
+#[test]
 fn the_game_is_told_whom_it_waits_for_and_how_long() {
     for (machines, seconds) in [(2, 17), (3, 2)] {
         let mut crowd = start(machines, 200);

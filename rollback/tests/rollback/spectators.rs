@@ -115,6 +115,18 @@ fn the_stream_keeps_to_its_budget() {
 }
 
 #[test]
+fn a_crowd_that_joins_a_large_game_at_once_only_downloads_more_slowly() {
+    let mut pair = serving(Table::new(&content("ballast=6000", "")).frames(2)).play();
+    let mut spectators: Vec<_> = (0..65).map(|_| join(&pair, lag(20))).collect();
+    while !spectators.iter().all(Machine::is_over) {
+        run(&mut pair, &mut spectators, 1000);
+    }
+    let one_too_many = spectators.pop().unwrap().session.end().unwrap().to_string();
+    assert!(one_too_many.contains("is full"), "{one_too_many}");
+    assert!(pair.now > ms(20_000) && spectators.iter().all(|it| report(it).is_valid()));
+}
+
+#[test]
 fn a_request_without_a_ticket_gets_no_more_than_it_sent() {
     let (mut pair, [tap, _]) = Tap::start(&serving(brawl::table()));
     pair.run_for(ms(2000));

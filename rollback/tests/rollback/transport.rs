@@ -4,7 +4,8 @@ use std::net::{SocketAddr, UdpSocket};
 use std::time::Duration;
 
 use hitstop_rollback::{
-    Address, Conditions, Link, MemoryNetwork, Session, Settings, Transport, UdpTransport,
+    Address, Conditions, Link, MemoryNetwork, MemoryTransport, Session, Settings, Transport,
+    UdpTransport,
 };
 
 use crate::brawl::{self, Brawl};
@@ -85,6 +86,39 @@ fn the_same_goes_for_ipv6() {
     play_on("[::1]:0", "[::1]");
 }
 
+/// Like a wildcard socket, it is called at one address and answers from another.
+struct TwoFaced([MemoryTransport; 2]);
+
+impl Transport for TwoFaced {
+    fn send(&mut self, now: Duration, to: Address, datagram: &[u8]) -> std::io::Result<()> {
+        self.0[1].send(now, to, datagram)
+    }
+
+    fn receive(&mut self, now: Duration, buffer: &mut [u8]) -> Option<(Address, usize)> {
+        self.0.iter_mut().find_map(|face| face.receive(now, buffer))
+    }
+}
+
+#[test]
+fn a_machine_that_answers_from_another_of_its_addresses_is_played_and_watched() {
+    let (table, network) =
+        (brawl::table().frames(90).settings(|it| it.with_spectators(true)), MemoryNetwork::new());
+    let sockets = [(); 2].map(|()| TwoFaced([network.join(), network.join()]));
+    let addresses = sockets.each_ref().map(|socket| socket.0[0].address());
+    let [first, second] = sockets;
+    let machines =
+        [table.sides[0].start(first, addresses[1]), table.sides[1].start(second, addresses[0])];
+    let mut spectator =
+        Machine::<Brawl>::new(Session::watch(&Settings::new(), network.join(), addresses[0]));
+    let mut pair = Pair::<Brawl> { machines, network, addresses, now: Duration::ZERO };
+    while !spectator.is_over() {
+        pair.step();
+        spectator.update(pair.now);
+    }
+    pair.assert_sound();
+    assert_eq!(spectator.session.replay(), pair.machines[0].session.replay());
+}
+
 #[test]
 fn an_address_that_cannot_be_reached_is_refused_with_the_reason() {
     let socket = UdpTransport::bind("127.0.0.1:0").unwrap();
@@ -97,10 +131,9 @@ fn an_address_that_cannot_be_reached_is_refused_with_the_reason() {
 
 /// GGRS's `sync-send` feature asks this of sockets, and a game's loop may live on any thread.
 #[test]
-fn transports_can_be_shared_and_sessions_sent() {
+fn transports_and_sessions_can_be_shared() {
     fn is_shareable<T: Send + Sync>() {}
-    fn is_sendable<T: Send>() {}
     is_shareable::<Link<UdpTransport>>();
     is_shareable::<Box<dyn Transport>>();
-    is_sendable::<Session<Brawl>>();
+    is_shareable::<Session<Brawl>>();
 }

@@ -20,9 +20,12 @@ const STEP: Duration = Duration::from_millis(2);
 
 #[derive(Args)]
 pub(in crate::cli) struct Arguments {
-    /// The folder for p1.hsr and p2.hsr
+    /// The folder for p1.hsr, p2.hsr and so on
     #[arg(short, long, value_name = "DIR", default_value = ".")]
     out: PathBuf,
+    /// How many machines play, from 2 to 8; the game needs a player for each
+    #[arg(long, value_name = "N", default_value_t = 2, value_parser = super::machine_count())]
+    machines: u8,
     /// The delay each way, in simulated time
     #[arg(long, value_name = "N", default_value_t = 80, value_parser = value_parser!(u32).range(..=1000))]
     latency_ms: u32,
@@ -50,40 +53,45 @@ impl Job for Demo<'_> {
     type Output = Result<Status, Failure>;
 
     fn run<G: Simulation>(self) -> Self::Output {
-        let Arguments { out, latency_ms, loss, start } = &self.arguments;
+        let Arguments { out, machines, latency_ms, loss, start } = &self.arguments;
         let (rules, setup) = start.load::<G>(self.content)?;
-        let sessions = self.connect::<G>(&rules, &setup)?;
+        let mut sessions = self.connect::<G>(&rules, &setup)?;
         fs::create_dir_all(out).map_err(|error| Failure::io("make", out, &error))?;
-        let paths = ["p1.hsr", "p2.hsr"].map(|name| tidy(out.join(name)));
-        let files = [OutputFile::create(&paths[0])?, OutputFile::create(&paths[1])?];
+        let paths: Vec<_> =
+            (1..=*machines).map(|it| tidy(out.join(format!("p{it}.hsr")))).collect();
+        let files =
+            paths.iter().map(|path| OutputFile::create(path)).collect::<Result<Vec<_>, _>>()?;
 
+        let sessions_text = if *machines == 2 { "two".into() } else { machines.to_string() };
         self.console.text(format_args!(
-            "Bots play over two GGRS sessions on loopback UDP, with {latency_ms} ms each way and \
-             {loss}% loss.\n"
+            "Bots play over {sessions_text} GGRS sessions on loopback UDP, with {latency_ms} ms each \
+             way and {loss}% loss.\n"
         ));
         let started = Instant::now();
-        let sessions = self.play(sessions);
+        self.play(&mut sessions);
         let took = started.elapsed();
         let is_absent = |it: &Session<G>| matches!(it.end(), Some(SessionEnd::Absent(_)));
         if sessions.iter().any(is_absent) {
             return Err(Failure::finding("the peers never reached each other: lower --loss"));
         }
 
-        let summaries =
-            [Summary::new(&sessions[0], &paths[0])?, Summary::new(&sessions[1], &paths[1])?];
+        let played = || sessions.iter().zip(&paths);
+        let summaries: Vec<_> =
+            played().map(|(it, path)| Summary::new(it, path)).collect::<Result<_, _>>()?;
         for (file, session) in files.into_iter().zip(&sessions) {
             file.commit_with(session.replay())?;
         }
         let options = VerifyOptions::<G>::new().with_trusted(true);
-        let reports = [verify(&options, &paths[0])?, verify(&options, &paths[1])?];
-        let is_same = reports.iter().all(Report::is_valid)
-            && (reports[0].frames, reports[0].final_hash)
-                == (reports[1].frames, reports[1].final_hash);
+        let reports: Vec<_> =
+            paths.iter().map(|path| verify(&options, path)).collect::<Result<_, _>>()?;
+        let end = |report: &Report| (report.frames, report.final_hash);
+        let is_same = reports.iter().all(|it| it.is_valid() && end(it) == end(&reports[0]));
         self.print_match(&summaries, G::tick_rate(&rules), took);
         self.print_replays(&summaries, &reports, is_same);
-        // Both are judged, so that each writes its report of a desync.
-        let [first, second] = [0, 1].map(|index| require_finished(&sessions[index], &paths[index]));
-        first.and(second).map(|()| Status::finding_if(!is_same))
+        // All are judged, so that each writes its report of a desync.
+        let judged: Vec<_> =
+            played().map(|(session, path)| require_finished(session, path)).collect();
+        judged.into_iter().collect::<Result<(), _>>().map(|()| Status::finding_if(!is_same))
     }
 }
 
@@ -92,11 +100,15 @@ impl Demo<'_> {
         &self,
         rules: &G::Rules,
         setup: &Setup,
-    ) -> Result<[Session<G>; 2], Failure> {
-        let Arguments { latency_ms, loss, start, .. } = &self.arguments;
+    ) -> Result<Vec<Session<G>>, Failure> {
+        let Arguments { machines, latency_ms, loss, start, .. } = &self.arguments;
         let players: Vec<_> = Player::all(G::players(rules)).collect();
-        if players.len() < 2 {
-            return Err(Failure::could_not_run("netplay needs two players, and the game has one"));
+        let (count, machine_count) = (players.len(), usize::from(*machines));
+        if count < machine_count {
+            return Err(Failure::could_not_run(format_args!(
+                "{machines} machines need a player each, and the game has only {count}; give \
+                 --content of a game with more"
+            )));
         }
         let conditions = Conditions::new()
             .with_latency(Duration::from_millis((*latency_ms).into()))
@@ -107,22 +119,26 @@ impl Demo<'_> {
             .with_window_ticks(window.clamp(8, Settings::MAX_WINDOW_TICKS))
             .with_frame_limit(start.frame_limit(G::tick_rate(rules)));
         let mut rng = Rng::new(setup.seed);
-        let mut seat = |socket: Loopback, locals: &[Player]| {
-            let (twin, link) =
-                (socket.twin(), Link::new(socket, conditions.clone(), rng.next_u64()));
-            let mut session = Session::online(self.content, setup, &settings, link, twin, locals)
-                .map_err(Failure::could_not_run)?;
+        let sockets = Loopback::group(*machines).map_err(|error| {
+            Failure::could_not_run(format_args!("cannot open a UDP socket on loopback: {error}"))
+        })?;
+        let host = sockets[0].address();
+        let seat = |(index, socket)| {
+            let locals =
+                &players[count * index / machine_count..count * (index + 1) / machine_count];
+            let link = Link::new(socket, conditions.clone(), rng.next_u64());
+            let session = match index {
+                0 => Session::host(self.content, setup, &settings, link, *machines, locals),
+                _ => Session::join(self.content, setup, &settings, link, host, locals),
+            };
+            let mut session = session.map_err(Failure::could_not_run)?;
             locals.iter().for_each(|&player| session.set_bot(player, setup.seed));
             Ok(session)
         };
-        let [first, second] = Loopback::pair().map_err(|error| {
-            Failure::could_not_run(format_args!("cannot open a UDP socket on loopback: {error}"))
-        })?;
-        let (near, far) = players.split_at(players.len() / 2);
-        Ok([seat(first, near)?, seat(second, far)?])
+        sockets.into_iter().enumerate().map(seat).collect()
     }
 
-    fn play<G: Simulation>(&self, mut sessions: [Session<G>; 2]) -> [Session<G>; 2] {
+    fn play<G: Simulation>(&self, sessions: &mut [Session<G>]) {
         let progress = self.console.spinner();
         let mut now = Duration::ZERO;
         while sessions.iter().any(|session| session.end().is_none()) {
@@ -132,42 +148,43 @@ impl Demo<'_> {
                 progress.set_message(format!("frame {}", sessions[0].stats().frames));
             }
         }
-        sessions
     }
 
-    fn print_match(&self, summaries: &[Summary; 2], tick_rate: u32, took: Duration) {
-        let [first, second] = summaries;
+    fn print_match(&self, summaries: &[Summary], tick_rate: u32, took: Duration) {
+        let first = &summaries[0];
+        let peer =
+            |(number, it): (u8, &Summary)| format!("peer {number}   {}\n", it.network_text());
         self.console.text(format_args!(
-            "result   {}\nlength   {}: {} of play in {:.2} s\npeer 1   {}\npeer 2   {}\n",
+            "result   {}\nlength   {}: {} of play in {:.2} s\n{}",
             first.result_text(),
             count(first.frames.into(), "frame"),
             clock(first.frames, tick_rate),
             took.as_secs_f32(),
-            first.network_text(),
-            second.network_text(),
+            (1..).zip(summaries).map(peer).collect::<String>(),
         ));
     }
 
-    fn print_replays(&self, summaries: &[Summary; 2], reports: &[Report; 2], is_same: bool) {
-        let files = summaries.each_ref().map(|summary| summary.file.as_str());
-        let first = &summaries[0];
+    fn print_replays(&self, summaries: &[Summary], reports: &[Report], is_same: bool) {
+        let (first, files) = (&summaries[0], || summaries.iter().map(|it| &it.file).zip(reports));
+        let replays: Vec<_> =
+            files().map(|(file, it)| ReportJson::new(Path::new(file), it)).collect();
         let object = json!({
             "result": first.result, "frames": first.frames, "final_hash": first.final_hash,
-            "rollbacks": first.rollbacks + summaries[1].rollbacks, "agree": is_same,
-            "peers": summaries,
-            "replays": ([0, 1].map(|index| ReportJson::new(Path::new(files[index]), &reports[index]))),
+            "rollbacks": summaries.iter().map(|it| it.rollbacks).sum::<u32>(), "agree": is_same,
+            "peers": summaries, "replays": replays,
         });
-        let [one, two] =
-            [0, 1].map(|at| format!("{}   {}", escape(files[at]), verdict_text(&reports[at])));
+        let line = |(file, report)| format!("{}   {}\n", escape(file), verdict_text(report));
         let verdict = match is_same {
             true => format!(
-                "Both replays are valid and end on the same hash.\nTo watch the match: {} view {} -o match.html",
+                "{} replays are valid and end on the same hash.\nTo watch the match: {} view {} -o match.html",
+                if reports.len() == 2 { "Both" } else { "All" },
                 escape(program()),
-                escape(files[0]),
+                escape(&first.file),
             ),
             false => "The replays do not show the same valid match.".into(),
         };
-        self.console.result(&object, format_args!("{one}\n{two}\n\n{verdict}"));
+        self.console
+            .result(&object, format_args!("{}\n{verdict}", files().map(line).collect::<String>()));
     }
 }
 

@@ -1,20 +1,23 @@
 //! What `peer` and `watch` share: running a session on the real clock while writing its replay.
 
 use std::path::{Path, PathBuf};
-use std::thread;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
+use std::{process, thread};
 
 use clap::builder::NonEmptyStringValueParser;
 use clap::{Args, value_parser};
 
 use crate::Simulation;
 use crate::cli::{Console, Failure, OutputFile};
-use crate::rollback::{Address, Session, Settings};
+use crate::rollback::{Phase, Session, Settings};
 
 /// Short enough to add nothing that matters to the ping.
 const POLL: Duration = Duration::from_millis(2);
-/// How long spectators get to fetch the end of a match.
-const LINGER: Duration = Duration::from_secs(3);
+/// How long spectators that are still asking get to fetch the end of a match.
+const LINGER: Duration = Duration::from_secs(60);
+
+static IS_INTERRUPTED: AtomicBool = AtomicBool::new(false);
 
 #[derive(Args)]
 pub(super) struct LiveArgs {
@@ -24,7 +27,7 @@ pub(super) struct LiveArgs {
     /// Ignore everyone who was not given the same secret
     #[arg(long, value_name = "TEXT", value_parser = NonEmptyStringValueParser::new())]
     secret: Option<String>,
-    /// How long to wait for a first answer
+    /// How long to wait for a first answer, or for the next guest
     #[arg(long, value_name = "SECONDS", default_value_t = 20, value_parser = value_parser!(u32).range(1..))]
     wait: u32,
 }
@@ -33,7 +36,11 @@ impl LiveArgs {
     pub(super) fn settings(&self) -> Settings {
         Settings::new()
             .with_secret(self.secret.as_deref().unwrap_or_default())
-            .with_connect_timeout(Duration::from_secs(self.wait.into()))
+            .with_connect_timeout(self.wait())
+    }
+
+    pub(super) fn wait(&self) -> Duration {
+        Duration::from_secs(self.wait.into())
     }
 }
 
@@ -65,31 +72,51 @@ pub(super) struct Live<G: Simulation> {
 }
 
 impl<G: Simulation> Live<G> {
+    /// From now on Ctrl-C leaves the session, and a second one ends the process.
     pub(super) fn new(session: Session<G>) -> Self {
+        // It fails if there is a handler already, which is then this one or the game's own.
+        let _ = ctrlc::set_handler(|| {
+            if IS_INTERRUPTED.swap(true, Ordering::Relaxed) {
+                process::exit(130);
+            }
+        });
         Self { session, clock: Instant::now() }
     }
 
-    /// Runs until there is a game, or the session is over without one.
-    pub(super) fn connect(&mut self, remote: Address, console: &Console) {
-        let _progress = console.spinner().with_message(format!("waiting for {remote}"));
+    /// Runs until there is a game, or the session is over without one. After each update, `attend`
+    /// may act in the lobby, and says what is being waited for.
+    pub(super) fn connect(
+        &mut self,
+        console: &Console,
+        mut attend: impl FnMut(&mut Session<G>) -> Result<String, Failure>,
+    ) -> Result<(), Failure> {
+        let progress = console.spinner();
         while self.session.game().is_none() && self.session.end().is_none() {
+            progress.set_message(attend(&mut self.session)?);
             self.update();
         }
+        Ok(())
     }
 
     /// Runs to the end whatever becomes of the file, and says whether it could be written.
     pub(super) fn play(&mut self, out: &mut Destination, console: &Console) -> Result<(), Failure> {
-        let written = self.start_recording(out);
-        let progress = console.spinner();
+        let mut written = out.open().and_then(|file| Ok((file.handle()?, file)));
+        if let Ok((_, file)) = &written {
+            self.session.record_to(file.handle()?);
+        }
+        let (progress, mut is_shown) = (console.spinner(), false);
         while self.session.end().is_none() {
             self.update();
-            if !progress.is_hidden() && !self.session.final_frames().is_empty() {
-                let stats = self.session.stats();
-                let ping = stats.ping.map(|ping| format!(", ping {} ms", ping.as_millis()));
-                progress.set_message(format!("frame {}{}", stats.frames, ping.unwrap_or_default()));
+            if let (Ok((handle, file)), false) = (&mut written, is_shown) {
+                is_shown = handle.metadata().is_ok_and(|so_far| so_far.len() > 0);
+                is_shown.then(|| file.show_if_new()).transpose()?;
+            }
+            self.session.notes().iter().for_each(|note| progress.suspend(|| console.note(note)));
+            if !progress.is_hidden() {
+                progress.set_message(self.activity());
             }
         }
-        let file = written?;
+        let (_, file) = written?;
         match self.session.record_error() {
             Some(error) => Err(Failure::io("write", file.path(), error)),
             None => file.commit(),
@@ -98,22 +125,28 @@ impl<G: Simulation> Live<G> {
 
     pub(super) fn see_spectators_off(&mut self) {
         let until = Instant::now() + LINGER;
-        while self.session.is_serving_spectators() && Instant::now() < until {
+        let is_patient = || Instant::now() < until && !IS_INTERRUPTED.load(Ordering::Relaxed);
+        while self.session.is_serving_spectators() && is_patient() {
             self.update();
         }
     }
 
-    fn start_recording(&mut self, out: &mut Destination) -> Result<OutputFile, Failure> {
-        let mut file = out.open()?;
-        self.session.record_to(file.handle()?);
-        if self.session.record_error().is_none() {
-            file.show_if_new()?;
-        }
-        Ok(file)
+    fn activity(&self) -> String {
+        let stats = self.session.stats();
+        let detail = match (self.session.waiting(), stats.ping) {
+            _ if self.session.phase() == Phase::CatchingUp => ", catching up".into(),
+            (Some(it), _) => format!(", waiting {} s for {}", it.remaining.as_secs(), it.player),
+            (None, Some(ping)) => format!(", ping {} ms", ping.as_millis()),
+            (None, None) => String::new(),
+        };
+        format!("frame {}{detail}", stats.frames)
     }
 
     fn update(&mut self) {
         thread::sleep(POLL);
-        self.session.update(self.clock.elapsed());
+        match IS_INTERRUPTED.load(Ordering::Relaxed) {
+            true => self.session.leave(),
+            false => self.session.update(self.clock.elapsed()),
+        }
     }
 }

@@ -7,26 +7,30 @@ mod peer;
 mod summary;
 mod watch;
 
-use clap::Subcommand;
+use clap::builder::RangedI64ValueParser;
+use clap::{Subcommand, value_parser};
 
 use super::{Console, Failure, Games, Status};
+use crate::rollback::Settings;
 
 #[derive(Subcommand)]
 pub(super) enum Command {
-    /// Play two bots against each other over rollback netcode, and verify both replays
+    /// Play bots against each other over rollback netcode, and verify every replay
     #[command(after_help = "\
 Example:
   hitstop demo
   hitstop demo --latency-ms 150 --loss 30 --out replays/")]
     Demo(demo::Arguments),
-    /// Play a bot in real time against another machine
+    /// Play a bot in real time against other machines
     #[command(after_help = "\
-Player 1's seed is used, and each peer picks its own character. A match that is refused, left or
-desynced exits 1. A desync also writes a report beside the replay.
+Player 1's seed is used, and each peer picks its own character. Three or more machines play on
+without one that leaves. A match that is refused, cut short or desynced exits 1, and a desync also
+writes a report beside the replay. With --identity and --rejoin, run the same command again after a
+crash.
 
 Example:
-  hitstop peer --bind 127.0.0.1:7001 --remote 127.0.0.1:7002 --player 1 -o p1.hsr
-  hitstop peer --bind 127.0.0.1:7002 --remote 127.0.0.1:7001 --player 2 -o p2.hsr")]
+  hitstop peer --bind 127.0.0.1:7001 -o p1.hsr --rejoin 60
+  hitstop peer --remote 127.0.0.1:7001 -o p2.hsr --identity me.key --rejoin 60")]
     Peer(peer::Arguments),
     /// Follow a peer's match as a spectator, checking every frame's hash
     #[command(after_help = "Example:\n  hitstop watch 127.0.0.1:7001 -o watched.hsr")]
@@ -41,4 +45,8 @@ impl Command {
             Self::Watch(arguments) => arguments.run::<S>(console),
         }
     }
+}
+
+fn machine_count() -> RangedI64ValueParser<u8> {
+    value_parser!(u8).range(2..=i64::from(Settings::MAX_MACHINES))
 }

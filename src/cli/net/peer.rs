@@ -1,31 +1,45 @@
 //! `peer`.
 
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
 use clap::{Args, value_parser};
 
 use super::live::{Destination, Live, LiveArgs};
 use super::summary::{Summary, require_finished};
+use crate::cli::identity::read_identity;
 use crate::cli::replay::{clock, count};
 use crate::cli::{Console, Failure, Games, Job, MatchArgs, Status, escape};
-use crate::rollback::{Address, Session, Settings, UdpTransport};
-use crate::{Content, Player, Simulation};
+use crate::rollback::{Address, Lobby, Session, Settings, StartError, UdpTransport};
+use crate::{Content, Player, Setup, Simulation};
 
 #[derive(Args)]
 #[command(mut_arg("characters", |it| it.help("This peer's own character, or every player's in order")))]
 pub(in crate::cli) struct Arguments {
-    /// The address to listen on, such as 0.0.0.0:7001
+    /// The address to listen on, such as 0.0.0.0:7001 [default: any free port, for a guest]
+    #[arg(long, value_name = "ADDR", required_unless_present = "remote")]
+    bind: Option<String>,
+    /// The host's or the other peer's address or name, and port. Without it, this peer is the host
     #[arg(long, value_name = "ADDR")]
-    bind: String,
-    /// The other peer's address or host name, and port
-    #[arg(long, value_name = "ADDR")]
-    remote: String,
-    /// This peer's players, such as 1 or 3,4. Of four, one number takes 1 and 3, or 2 and 4
-    #[arg(long = "player", value_name = "N", required = true, value_delimiter = ',')]
+    remote: Option<String>,
+    /// How many machines play, from 2 to 8 [default: 2, or what the host says]
+    #[arg(long, value_name = "N", value_parser = super::machine_count())]
+    machines: Option<u8>,
+    /// This peer's players, such as 1 or 3,4. Of four on two machines, one number takes 1 and 3, or 2
+    /// and 4 [default: a share of those that no peer names]
+    #[arg(long = "player", value_name = "N", value_delimiter = ',')]
     #[arg(value_parser = value_parser!(u8).range(1..=i64::from(Player::MAX_COUNT)))]
     players: Vec<u8>,
     #[command(flatten)]
     live: LiveArgs,
     #[command(flatten)]
     start: MatchArgs,
+    /// The key that this peer is known by and signs with, from `identity` [default: a new one]
+    #[arg(long, value_name = "FILE")]
+    identity: Option<PathBuf>,
+    /// Keep a silent machine's place for this long, and take back this one's after a crash
+    #[arg(long, value_name = "SECONDS", value_parser = value_parser!(u32).range(1..))]
+    rejoin: Option<u32>,
     /// Ticks of input delay
     #[arg(long, value_name = "TICKS", default_value_t = 2)]
     delay: u32,
@@ -49,9 +63,10 @@ impl Arguments {
         S::for_content(&content, Peer { arguments: self, content: &content, console })
     }
 
-    fn locals(&self, players: u8) -> Vec<Player> {
+    /// The players that `--player` names, if the match has that many machines.
+    fn claims(&self, players: u8, machines: Option<u8>) -> Vec<Player> {
         let mut slots: Vec<_> = self.players.iter().map(|number| number - 1).collect();
-        if let (4, &[slot @ 0..4]) = (players, &slots[..]) {
+        if let (4, Some(2), &[slot @ 0..4]) = (players, machines, &slots[..]) {
             slots.push(slot ^ 2);
         }
         slots.into_iter().map(Player::from_index).collect()
@@ -73,15 +88,17 @@ impl Arguments {
         start
     }
 
-    fn settings(&self, locals: &[Player], tick_rate: u32) -> Result<Settings, Failure> {
-        if self.names.len() > locals.len() {
-            let (given, players) = (self.names.len(), count(locals.len() as u64, "player"));
-            return Err(Failure::could_not_run(format!(
-                "--name is given {given} times for {players}"
-            )));
+    fn check_names(&self, locals: &[Player]) -> Result<(), Failure> {
+        if self.names.len() <= locals.len() {
+            return Ok(());
         }
+        let (given, players) = (self.names.len(), count(locals.len() as u64, "player"));
+        Err(Failure::could_not_run(format!("--name is given {given} times for {players}")))
+    }
+
+    fn settings(&self, locals: &[Player], tick_rate: u32) -> Result<Settings, Failure> {
         let named = locals.iter().zip(&self.names);
-        Ok(named
+        let mut settings = named
             .fold(self.live.settings(), |settings, (&player, name)| {
                 settings.with_name(player, name)
             })
@@ -89,17 +106,60 @@ impl Arguments {
             .with_window_ticks(self.window)
             .with_spectators(!self.no_spectators)
             .with_every_state(self.every_state)
-            .with_frame_limit(self.start.frame_limit(tick_rate)))
+            .with_frame_limit(self.start.frame_limit(tick_rate))
+            .with_lobby(true);
+        if let Some(path) = &self.identity {
+            settings = settings.with_identity(read_identity(path)?);
+        }
+        if let Some(seconds) = self.rejoin {
+            settings = settings.with_rejoin(Duration::from_secs(seconds.into()));
+        }
+        Ok(settings)
     }
 
-    fn open(&self) -> Result<(UdpTransport, Address), Failure> {
+    /// The socket, and the address to call unless this is the host.
+    fn open(&self) -> Result<(UdpTransport, Option<Address>), Failure> {
         let fail = |verb: &str, address: &str, error| {
             Failure::could_not_run(format_args!("cannot {verb} {}: {error}", escape(address)))
         };
-        let socket =
-            UdpTransport::bind(&self.bind).map_err(|it| fail("listen on", &self.bind, it))?;
-        let remote = socket.resolve(&self.remote).map_err(|it| fail("reach", &self.remote, it))?;
-        Ok((socket, remote))
+        let remote = self.remote.as_deref();
+        let Some(bind) = &self.bind else {
+            let remote = remote.expect("one of the two is required");
+            let opened = UdpTransport::bind_towards(remote).map_err(|it| fail("reach", remote, it));
+            return opened.map(|(socket, address)| (socket, Some(address)));
+        };
+        let socket = UdpTransport::bind(bind).map_err(|it| fail("listen on", bind, it))?;
+        let resolve = |remote| socket.resolve(remote).map_err(|it| fail("reach", remote, it));
+        let address = remote.map(resolve).transpose()?;
+        Ok((socket, address))
+    }
+
+    /// Once it is known who is there, gives this peer's players their characters and names, and gets
+    /// ready.
+    fn take_seats(&self, lobby: &mut Lobby, players: u8) -> Result<(), Failure> {
+        if let Some((here, there)) = self.machines.zip(lobby.machines()).filter(|(a, b)| a != b) {
+            let cause = format!("--machines is {here} here, but the match has {there}");
+            return Err(Failure::finding(format!("the match was refused: {cause}")));
+        }
+        let mut locals = self.claims(players, lobby.machines());
+        lobby.set_players(&locals).map_err(Failure::could_not_run)?;
+        let Some(local) = lobby.local().filter(|_| lobby.is_full()) else {
+            lobby.set_ready(false);
+            return Ok(());
+        };
+        if locals.is_empty() {
+            locals = local.players().to_vec();
+        }
+        self.check_names(&locals)?;
+        let setup = self.start_for(&locals, players).setup();
+        self.dress(lobby, &locals, &setup).map_err(Failure::could_not_run)?;
+        lobby.set_ready(true);
+        Ok(())
+    }
+
+    fn dress(&self, lobby: &mut Lobby, locals: &[Player], setup: &Setup) -> Result<(), StartError> {
+        locals.iter().try_for_each(|&it| lobby.set_pick(it, setup.pick(it).unwrap_or_default()))?;
+        locals.iter().zip(&self.names).try_for_each(|(&player, name)| lobby.set_name(player, name))
     }
 }
 
@@ -115,18 +175,33 @@ impl Job for Peer<'_> {
     fn run<G: Simulation>(self) -> Self::Output {
         let Self { arguments, content, console } = &self;
         let players = G::players(&G::load(content).map_err(Failure::finding)?);
-        let locals = arguments.locals(players);
+        // Whatever can be found wrong before the wait is, as for the likeliest match.
+        let locals = arguments.claims(players, arguments.machines.or(Some(2)));
         let (rules, setup) = arguments.start_for(&locals, players).load::<G>(content)?;
+        (!locals.is_empty()).then(|| arguments.check_names(&locals)).transpose()?;
         let settings = arguments.settings(&locals, G::tick_rate(&rules))?;
         let (socket, remote) = arguments.open()?;
-        let mut session = Session::<G>::online(content, &setup, &settings, socket, remote, &locals)
-            .map_err(Failure::could_not_run)?;
-        locals.iter().for_each(|&player| session.set_bot(player, setup.seed));
+        let address = socket.local_address();
+        let session = match remote {
+            Some(remote) => {
+                let claims = arguments.claims(players, arguments.machines);
+                Session::<G>::join(content, &setup, &settings, socket, remote, &claims)
+            }
+            None => {
+                let machines = arguments.machines.unwrap_or(2);
+                Session::host(content, &setup, &settings, socket, machines, &locals)
+            }
+        };
+        let mut session = session.map_err(Failure::could_not_run)?;
+        Player::all(players).for_each(|player| session.set_bot(player, setup.seed));
         let out = &arguments.live.out;
         let mut destination = Destination::check(out, console)?;
 
         let mut live = Live::new(session);
-        live.connect(remote, console);
+        if remote.is_none() {
+            console.note(format_args!("hosting at {address}"));
+        }
+        self.gather(&mut live, remote, players)?;
         let written = match live.session.game() {
             Some(_) => live.play(&mut destination, console),
             None => Ok(()),
@@ -140,6 +215,33 @@ impl Job for Peer<'_> {
 }
 
 impl Peer<'_> {
+    fn gather<G: Simulation>(
+        &self,
+        live: &mut Live<G>,
+        remote: Option<Address>,
+        players: u8,
+    ) -> Result<(), Failure> {
+        let (wait, mut full_since) = (self.arguments.live.wait(), None);
+        live.connect(self.console, |session| {
+            let lobby = session.lobby_mut().expect("a peer is online");
+            self.arguments.take_seats(lobby, players)?;
+            full_since = lobby.is_full().then(|| full_since.unwrap_or_else(Instant::now));
+            if full_since.is_some_and(|since| since.elapsed() >= wait) {
+                let cause = "not every machine is ready; give --wait more";
+                return Err(Failure::finding(format!(
+                    "timed out after {} s: {cause}",
+                    wait.as_secs()
+                )));
+            }
+            Ok(match (lobby.machines(), remote) {
+                (None, Some(remote)) => format!("waiting for {remote}"),
+                (all, _) => {
+                    format!("{} of {} machines are here", lobby.members().len(), all.unwrap_or(2))
+                }
+            })
+        })
+    }
+
     fn print(&self, summary: &Summary, tick_rate: u32) {
         let Summary { file, frames, final_hash, .. } = summary;
         let (length, time) = (count((*frames).into(), "frame"), clock(*frames, tick_rate));

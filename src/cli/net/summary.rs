@@ -6,6 +6,7 @@ use serde::Serialize;
 
 use crate::cli::replay::count;
 use crate::cli::{Failure, OutputFile, escape};
+use crate::replay::{Ending, Note, Replay};
 use crate::rollback::{Desync, Session, SessionEnd, Stats};
 use crate::{Digest, Outcome, Player, Simulation, SimulationExt};
 
@@ -19,6 +20,8 @@ pub(super) struct Summary {
     ended: &'static str,
     #[serde(skip_serializing_if = "Option::is_none")]
     ended_by: Option<Player>,
+    local_players: Vec<Player>,
+    notes: Vec<Note>,
     pub(super) frames: u32,
     pub(super) final_hash: Digest,
     pub(super) result: Option<Outcome>,
@@ -37,18 +40,16 @@ impl Summary {
     pub(super) fn new<G: Simulation>(session: &Session<G>, file: &Path) -> Result<Self, Failure> {
         let end = session.end().expect("the session is over");
         let game = session.game().ok_or_else(|| Failure::finding(escape(end)))?;
-        let (ended, ended_by) = match end {
-            SessionEnd::Left(player) => ("left", Some(*player)),
-            SessionEnd::TimedOut(player) => ("timed_out", Some(*player)),
-            SessionEnd::Desync(_) => ("desync", None),
-            _ => (if session.outcome().is_some() { "result" } else { "stopped" }, None),
-        };
+        let replay = Replay::read(session.replay()).ok();
+        let ending = replay.as_ref().and_then(Replay::ending).unwrap_or(Ending::Stopped);
         let stats @ Stats { rollbacks, rolled_back_frames, max_rollback_frames, stalls, .. } =
             session.stats();
         Ok(Self {
             file: file.display().to_string(),
-            ended,
-            ended_by,
+            ended: ending.name(),
+            ended_by: ending.player(),
+            local_players: session.local_players().to_vec(),
+            notes: replay.map(|replay| replay.notes().to_vec()).unwrap_or_default(),
             frames: stats.final_frames,
             final_hash: game.state_hash(),
             result: session.outcome(),

@@ -11,7 +11,7 @@ use crate::rollback::{Session, SessionEnd, UdpTransport};
 
 #[derive(Args)]
 pub(in crate::cli) struct Arguments {
-    /// The address of either peer
+    /// The address of any peer
     #[arg(value_name = "ADDR")]
     host: String,
     #[command(flatten)]
@@ -59,7 +59,7 @@ impl Job for Watch<'_> {
         })?;
         let settings = flags.settings().with_trusted_host(*trusted);
         let mut live = Live::new(Session::<G>::watch(&settings, socket, host));
-        live.connect(host, self.console);
+        live.connect(self.console, |_| Ok(format!("waiting for {host}")))?;
         let has_match = has_match(&live.session);
         if has_match {
             live.play(self.destination, self.console)?;

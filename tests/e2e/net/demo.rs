@@ -43,6 +43,18 @@ fn the_flags_decide_the_whole_run() {
 }
 
 #[test]
+fn more_machines_each_write_a_replay_if_the_game_has_the_players() {
+    let sandbox = Sandbox::new();
+    sandbox.run(&["demo", "--machines", "3"]).exits(2).complains("the game has only 2");
+    sandbox.run(&["demo", "--machines", "9"]).exits(2).complains("--machines");
+    sandbox.write("four.toml", "[game]\nplayers = ['a', 'a', 'a', 'a']\n[actor.a]");
+    let flags = ["demo", "--json", "--machines", "3", "--content", "four.toml", "--frames", "90"];
+    let demo = sandbox.run(&flags).exits(0).json().remove(0);
+    assert_eq!((&demo["agree"], &demo["replays"][2]["file"]), (&true.into(), &"p3.hsr".into()));
+    assert_eq!(demo["peers"][2]["local_players"], serde_json::json!([3, 4]));
+}
+
+#[test]
 fn a_perfect_link_needs_no_rollback() {
     let flags = ["demo", "--json", "--frames", "200", "--latency-ms", "0", "--loss", "0"];
     assert_eq!(Sandbox::new().run(&flags).exits(0).json()[0]["rollbacks"], 0);

@@ -2,9 +2,10 @@
 
 use hitstop::content::arena::Arena;
 use hitstop::fighter::Fighter;
-use hitstop::rollback::{SessionEnd, SyncTestError, sync_test};
+use hitstop::rollback::{Phase, SessionEnd, SyncTestError, sync_test};
 use hitstop::{Player, Setup, Simulation, SimulationExt};
 
+use super::crowd::Party;
 use super::planted::{self, Planted, flip_health};
 use super::schedule::assert_any_schedule_is_sound;
 use super::table::{TICK, Table, lag, ms, soak, soak_count};
@@ -43,6 +44,25 @@ fn the_dungeon_runs_at_full_speed_in_lockstep() {
     pair.assert_sound();
     // Three round trips open and close the match.
     assert!(pair.now < 600 * TICK + ms(3 * 180), "{:?}", pair.now);
+}
+
+/// `HITSTOP_SOAK=60` makes it ten minutes.
+#[test]
+fn a_fighter_that_crashed_is_playing_again_within_three_seconds() {
+    let frames = soak_count(600) as u32;
+    let party = Party::<Fighter>::new(&Fighter::default_content(), 2).frames(frames + 60);
+    let mut crowd = party.link(lag(50)).settings(|it| it.with_rejoin(ms(30_000))).start();
+    crowd.run_to(frames as usize);
+    crowd.machines[1].is_dead = true;
+    crowd.run_for(ms(1000));
+    let (restarted_at, paused_on) = (crowd.now, crowd.machines[0].frames.len());
+    crowd.restart(1);
+    crowd.run_to(paused_on + 1);
+    let took = crowd.now - restarted_at;
+    println!("playing again after {took:?}, at frame {paused_on}");
+    assert!(took < ms(3000) && crowd.machines[1].session.phase() == Phase::Playing);
+    crowd.finish();
+    crowd.assert_finished(0..2);
 }
 
 #[test]

@@ -1,7 +1,10 @@
 //! Netplay: the commands, and sessions on the real games.
 
+#[path = "../../../rollback/tests/rollback/crowd.rs"]
+mod crowd;
 mod demo;
 mod games;
+mod host;
 mod peer;
 mod planted;
 #[path = "../../../rollback/tests/rollback/schedule.rs"]

@@ -14,15 +14,19 @@ use crate::dungeon_game::Dungeon;
 use crate::harness::{Run, Sandbox};
 
 /// A process that does not outlive its test.
-struct Process(Option<Child>);
+pub(super) struct Process(Option<Child>);
 
 impl Process {
-    fn spawn(sandbox: &Sandbox, arguments: &[&str]) -> Self {
+    pub(super) fn spawn(sandbox: &Sandbox, arguments: &[&str]) -> Self {
         let mut command = sandbox.command(arguments);
         Self(Some(command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap()))
     }
 
-    fn wait(mut self) -> Run {
+    pub(super) fn id(&self) -> u32 {
+        self.0.as_ref().unwrap().id()
+    }
+
+    pub(super) fn wait(mut self) -> Run {
         self.0.take().unwrap().wait_with_output().unwrap().into()
     }
 }
@@ -71,7 +75,7 @@ impl Room {
     }
 }
 
-fn silent_socket() -> (UdpSocket, String) {
+pub(super) fn silent_socket() -> (UdpSocket, String) {
     let socket = UdpSocket::bind("127.0.0.1:0").unwrap();
     let address = socket.local_addr().unwrap().to_string();
     (socket, address)
