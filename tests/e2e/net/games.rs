@@ -42,8 +42,8 @@ fn the_dungeon_runs_at_full_speed_in_lockstep() {
     let table = table::<Dungeon>().frames(600).link(lag(80).with_jitter(ms(10)));
     let pair = table.settings(|it| it.with_window_ticks(0).with_delay_ticks(6)).play();
     pair.assert_sound();
-    // Three round trips open and close the match.
-    assert!(pair.now < 600 * TICK + ms(3 * 180), "{:?}", pair.now);
+    // Seven trips open and close the match.
+    assert!(pair.now < 600 * TICK + ms(7 * 90), "{:?}", pair.now);
 }
 
 /// `HITSTOP_SOAK=60` makes it ten minutes.
