@@ -206,6 +206,8 @@ pub enum Refusal {
     Absent,
     /// It was skipped, with a fault event in place of a refusal event.
     Fault(Fault),
+    /// The instance that the effect would join refuses its level or its source.
+    Stacking,
 }
 
 impl Refusal {
@@ -217,6 +219,7 @@ impl Refusal {
             Self::Condition => "condition",
             Self::Chance => "chance",
             Self::Overflow => "overflow",
+            Self::Stacking => "stacking",
             Self::Tags => "tags",
             Self::Cooldown => "cooldown",
             Self::Cost => "cost",

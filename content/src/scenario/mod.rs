@@ -94,6 +94,8 @@ keywords! {
         Chance = "chance",
         /// The stack is full.
         Overflow = "overflow",
+        /// The instance that the effect would join refuses its level or its source.
+        Stacking = "stacking",
         /// The ability's tag requirements fail, or it is blocked.
         Tags = "tags",
         /// The ability is cooling down.

@@ -14,6 +14,10 @@ pub trait CueInstance<P> {
     /// The cue is there, however it was first seen.
     fn while_active(&mut self, _cue: &Cue, _presentation: &mut P) {}
 
+    /// A cue that [updates](Cue::updates) has other stacks, another level or another magnitude than
+    /// it had as `earlier`.
+    fn changed(&mut self, _cue: &Cue, _earlier: &Cue, _presentation: &mut P) {}
+
     /// Runs once for each [`Dispatcher::update`] in between.
     fn update(&mut self, _cue: &Cue, _presentation: &mut P) {}
 
@@ -84,6 +88,13 @@ impl<P> Dispatcher<P> {
     /// Hands one cue to its handler.
     pub fn dispatch(&mut self, cue: &Cue, presentation: &mut P) {
         let key = cue.lasting_key();
+        if cue.updates
+            && cue.phase == CuePhase::WhileActive
+            && let Some(playing) = self.playing.get_mut(&key)
+            && std::mem::replace(&mut playing.cue.phase, cue.phase) == CuePhase::WhileActive
+        {
+            return self.refresh(cue, presentation);
+        }
         if cue.phase == CuePhase::Executed || !self.playing.contains_key(&key) {
             if cue.phase == CuePhase::Removed {
                 return;
@@ -121,9 +132,9 @@ impl<P> Dispatcher<P> {
             self.dispatch(&cue.in_phase(CuePhase::Removed), presentation);
         }
         for cue in lasting {
-            match self.playing.get_mut(&cue.lasting_key()) {
-                Some(playing) => playing.cue.clone_from(cue),
-                None => self.dispatch(&cue.clone().in_phase(CuePhase::WhileActive), presentation),
+            match self.playing.contains_key(&cue.lasting_key()) {
+                true => self.refresh(cue, presentation),
+                false => self.dispatch(&cue.clone().in_phase(CuePhase::WhileActive), presentation),
             }
         }
     }
@@ -138,6 +149,18 @@ impl<P> Dispatcher<P> {
     /// The lasting cues that have started and not been removed.
     pub fn playing(&self) -> impl Iterator<Item = &Cue> {
         self.playing.values().map(|playing| &playing.cue)
+    }
+
+    /// Gives a cue that is playing its new parameters, and tells its handler if it asks for that.
+    fn refresh(&mut self, cue: &Cue, presentation: &mut P) {
+        let Some(playing) = self.playing.get_mut(&cue.lasting_key()) else { return };
+        let earlier = std::mem::replace(&mut playing.cue, cue.clone());
+        if cue.is_change_from(&earlier) {
+            match &mut playing.instance {
+                Some(instance) => instance.changed(cue, &earlier, presentation),
+                None => _ = self.handle(cue, presentation, false),
+            }
+        }
     }
 
     /// Calls the nearest stateless handler or, if `may_spawn`, makes an instance.

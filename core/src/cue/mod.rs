@@ -33,6 +33,10 @@ pub struct Cue {
     pub normalized: Num,
     /// The effect's level. The ability's is in the context.
     pub level: Num,
+    /// The effect's stack count.
+    pub stacks: u32,
+    /// Whether it is a lasting cue that is told when it [changes](Self::is_change_from).
+    pub updates: bool,
     /// The source's tags.
     pub source_tags: TagSet,
     /// The target's tags.
@@ -49,7 +53,8 @@ pub enum CuePhase {
     Executed,
     /// A lasting cue has just started. One that is first seen later skips this.
     Active,
-    /// A lasting cue is there. It comes once, however the cue was first seen.
+    /// A lasting cue is there. It comes once, however the cue was first seen, and then for each
+    /// change to a cue that [updates](Cue::updates).
     WhileActive,
     /// A lasting cue is over.
     Removed,
@@ -73,6 +78,8 @@ impl Cue {
             magnitude: Num::ZERO,
             normalized: Num::ONE,
             level: Num::ONE,
+            stacks: 1,
+            updates: false,
             source_tags: TagSet::default(),
             target_tags: TagSet::default(),
             context: Context::new(),
@@ -83,6 +90,13 @@ impl Cue {
     #[must_use]
     pub fn in_phase(self, phase: CuePhase) -> Self {
         Self { phase, ..self }
+    }
+
+    /// Whether it [updates](Self::updates), and has other stacks, another level or another magnitude
+    /// than it had as `earlier`.
+    pub fn is_change_from(&self, earlier: &Self) -> bool {
+        let measures = |cue: &Self| (cue.stacks, cue.level, cue.magnitude);
+        self.updates && measures(self) != measures(earlier)
     }
 
     /// Its identity as a lasting cue: tag, source, target and ordinal.

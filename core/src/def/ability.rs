@@ -26,6 +26,12 @@ definition! {
         opt cooldown: String,
         /// Tags added to those that the cooldown grants.
         set cooldown_tags: String,
+        /// Further cooldowns, such as one that all abilities share. Each keeps it from starting.
+        list cooldowns: String,
+        /// How many instances of `cooldown` it takes to keep it from starting.
+        opt charges: Formula,
+        /// With `charges`: how spent ones come back.
+        val recharge: Recharge,
         /// When cooldown and cost are applied.
         val commit: Commit,
         /// Caller values for the cost and the cooldown, by tag, read once before the checks.
@@ -49,6 +55,16 @@ definition! {
         list script: Step,
         /// Steps to run once it has ended or been cancelled. They cannot wait.
         list on_end: Step,
+    }
+}
+
+keywords! {
+    /// How an ability's spent charges come back.
+    pub enum Recharge {
+        /// Each one's cooldown begins when that of the one before has ended.
+        InTurn = "in_turn",
+        /// Each one's cooldown begins as it is spent.
+        Together = "together",
     }
 }
 

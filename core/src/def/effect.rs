@@ -6,6 +6,8 @@ definition! {
     pub struct Effect {
         /// Ticks, a time, a formula read once at application, or "infinite". Without it the effect is instant.
         opt duration: Formula,
+        /// Read `duration` again whenever what it reads changes, and move the end by the difference.
+        val live_duration: bool,
         /// The time between executions, read once at application.
         opt period: Formula,
         /// With a period: also execute inside the application.
@@ -20,6 +22,8 @@ definition! {
         set granted_tags: String,
         /// Abilities that the target has while it lasts.
         list granted_abilities: Grant,
+        /// Attribute sets that the target has while it lasts.
+        set granted_attributes: String,
         /// Abilities, by asset tag, that cannot start while it lasts.
         set blocks: String,
         /// Running abilities, by asset tag, that it cancels.
@@ -30,6 +34,8 @@ definition! {
         list executions: Execution,
         /// How further applications join one instance. Without it, each is an instance of its own.
         opt stacking: Stacking,
+        /// The older instance of itself that an application takes the place of.
+        opt replaces: Replaces,
         /// Effects that the target refuses while this one lasts.
         opt immunity: Immunity,
         /// What the target's tags must satisfy at application.
@@ -42,14 +48,24 @@ definition! {
         opt chance: Formula,
         /// It is inhibited while the target's tags fail this.
         val ongoing: Query,
+        /// It is inhibited while the source's tags fail this.
+        val source_ongoing: Query,
+        /// It is inhibited while this formula is false.
+        opt ongoing_if: Formula,
         /// What its period does when inhibition ends.
         val on_uninhibit: OnUninhibit,
         /// It is removed, or refused, when the target's tags satisfy this.
         opt removed_when: Query,
+        /// It is removed, or refused, when the source's tags satisfy this.
+        opt source_removed_when: Query,
+        /// It is removed, or refused, when this formula is true.
+        opt removed_if: Formula,
         /// Removes other effects whose asset and granted tags satisfy this.
         opt removes: Query,
         /// Effects that follow each application.
         list on_applied: FollowOn,
+        /// Gameplay events that follow each application.
+        list sends: SentEvent,
         /// Effects that follow when it runs out.
         list on_expired: FollowOn,
         /// Effects that follow when it is taken off early.
@@ -58,6 +74,16 @@ definition! {
         list on_ended: FollowOn,
         /// What to show.
         list cues: EffectCue,
+    }
+}
+
+keywords! {
+    /// Which older instance of an effect an application takes the place of.
+    pub enum Replaces {
+        /// The one on the target.
+        Any = "any",
+        /// The one on the target that came from the same source.
+        SameSource = "same_source",
     }
 }
 
@@ -96,6 +122,8 @@ definition! {
         val channel: u8,
         /// In an effect with a period: shape the current value, and do not execute.
         val held: bool,
+        /// A tag. Of the held modifiers that share it, an attribute and a channel, only the strongest counts.
+        opt group: String,
         /// What the target's tags must satisfy at application for this modifier to count.
         val requires: Query,
         /// What the source's tags must satisfy at application for this modifier to count.
@@ -143,6 +171,8 @@ definition! {
     pub struct Execution {
         /// Temporary values, which the steps and the Rust code read by name.
         map with: Formula,
+        /// Names for how far each of these attributes of the target has fallen since the execution began.
+        map dealt: String,
         /// Modifiers that only this calculation sees.
         list scoped: ScopedModifier,
         /// What it does.
@@ -167,7 +197,7 @@ definition! {
 }
 
 definition! {
-    /// One step of a calculation. It has exactly one of `local`, `attribute`, `context`, `apply` and `cue`.
+    /// One step of a calculation. It has exactly one of `local`, `attribute`, `context`, `apply`, `cue` and `send`.
     pub struct CalculationStep {
         /// Give `value` this name for the later steps.
         opt local: String,
@@ -179,11 +209,13 @@ definition! {
         opt apply: String,
         /// Raise this cue in place of the effect's own, with `value` as its magnitude.
         opt cue: String,
+        /// Send this gameplay event, with `value` as its magnitude.
+        opt send: String,
         /// The number that the step uses.
         opt value: Formula,
         /// With `attribute`: how the value is used.
         val op: Op,
-        /// With `attribute` or `apply`: to whom.
+        /// With `attribute`, `apply` or `send`: to whom.
         val to: Side,
         /// Skip the step unless this is true. A skipped `local` keeps its value, at first 0.
         opt when: Formula,
@@ -209,6 +241,14 @@ definition! {
         val overflow: Overflow,
         /// Raise the effect's cues as one-shots on each further application.
         val repeat_cues: bool,
+        /// What a further application at another level does.
+        val level: StackLevel,
+        /// What a further application from another source does.
+        val source: StackSource,
+        /// With a period: also execute inside each further application.
+        val execute: bool,
+        /// Effects that are on the target while the instance has enough stacks.
+        list thresholds: StackThreshold,
     }
 }
 
@@ -219,6 +259,44 @@ keywords! {
         Target = "target",
         /// Each source on each target.
         Source = "source",
+    }
+}
+
+keywords! {
+    /// What a further application at another level does.
+    pub enum StackLevel {
+        /// The instance takes its level.
+        Replace = "replace",
+        /// The instance keeps its level.
+        Keep = "keep",
+        /// The instance takes the higher level.
+        Highest = "highest",
+        /// It is refused if its level is lower.
+        RefuseLower = "refuse_lower",
+        /// It does not join: each level has an instance of its own.
+        Separate = "separate",
+    }
+}
+
+keywords! {
+    /// What a further application from another source does.
+    pub enum StackSource {
+        /// The instance takes its source.
+        Replace = "replace",
+        /// The instance keeps its source, snapshots and caller values.
+        Keep = "keep",
+        /// It is refused.
+        Refuse = "refuse",
+    }
+}
+
+definition! {
+    /// An effect that is applied as the stack count reaches a number, and taken back below it.
+    pub struct StackThreshold {
+        /// The stack count.
+        val stacks: u32,
+        /// The effect.
+        val apply: String,
     }
 }
 
@@ -301,6 +379,26 @@ impl From<&str> for FollowOn {
 }
 
 definition! {
+    /// A gameplay event that an effect sends, with its own source, target and context.
+    pub struct SentEvent short event {
+        /// The event's tag.
+        val event: String,
+        /// The event's magnitude; by default 0.
+        opt magnitude: Formula,
+        /// A formula that must be true.
+        opt condition: Formula,
+        /// Who hears it.
+        val to: Side,
+    }
+}
+
+impl From<&str> for SentEvent {
+    fn from(event: &str) -> Self {
+        Self::new().event(event)
+    }
+}
+
+definition! {
     /// A cue of an effect.
     pub struct EffectCue short tag {
         /// A tag under `GameplayCue`.
@@ -309,6 +407,8 @@ definition! {
         opt attribute: String,
         /// The levels at which the normalised magnitude is 0 and 1.
         opt levels: [Num; 2],
+        /// For a lasting effect: raise it as while-active again when its stacks, level or magnitude change.
+        val updates: bool,
     }
 }
 

@@ -24,12 +24,12 @@ mod script;
 #[allow(missing_docs)]
 pub mod support;
 
-pub use ability::{Ability, Commit, Instancing, Trigger};
+pub use ability::{Ability, Commit, Instancing, Recharge, Trigger};
 pub use attribute::{Attribute, OnMaxChange, Threshold};
 pub use effect::{
     CalculationStep, Clock, Effect, EffectCue, Execution, Expiry, FollowOn, Grant, Immunity,
-    Modifier, OnEffectEnd, OnUninhibit, Op, Overflow, ScopedModifier, Side, StackBy, StackDuration,
-    StackPeriod, Stacking,
+    Modifier, OnEffectEnd, OnUninhibit, Op, Overflow, Replaces, ScopedModifier, SentEvent, Side,
+    StackBy, StackDuration, StackLevel, StackPeriod, StackSource, StackThreshold, Stacking,
 };
 pub use formula::Formula;
 pub use game::{Actor, Capacity, Curve, Definitions, Game, Interpolation, Multiply, Query};

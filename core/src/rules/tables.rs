@@ -19,6 +19,8 @@ pub(crate) const MAX_EXTRA_TAGS: usize = 7;
 pub(crate) const MAX_EFFECT_CUES: usize = 8;
 /// The most temporary values and locals of one calculation.
 pub(crate) const MAX_LOCALS: usize = 32;
+/// The most entries in the `dealt` of all of one effect's calculations.
+pub(crate) const MAX_DEALT: usize = 8;
 /// The most scoped modifiers of one calculation.
 pub(crate) const MAX_SCOPED: usize = 8;
 /// The most attributes that a meta attribute drains.
@@ -67,8 +69,13 @@ impl Tables {
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Uses {
     pub(crate) immunity: bool,
-    /// `ongoing` or `removed_when`.
+    /// Anything that inhibits or removes an instance, or moves its end, as the state changes.
     pub(crate) retests: bool,
+    /// Whose values and tags those follow, beyond the tags of the instance's own actor.
+    pub(crate) live_tests: Followed,
+    pub(crate) granted_attributes: bool,
+    /// A cue that updates with a magnitude which follows other values.
+    pub(crate) live_cues: bool,
     pub(crate) tag_triggers: bool,
     pub(crate) stack_ends: bool,
     /// Whose tags and stacks held modifiers follow.
@@ -102,6 +109,8 @@ pub(crate) struct Attribute {
     pub(crate) hooks: Option<u16>,
     /// A bit for each channel that a held modifier uses.
     pub(crate) channels: u16,
+    /// The groups of its held modifiers.
+    pub(crate) groups: Vec<Tag>,
     /// The attributes that it is a bound of.
     pub(crate) bounds: Vec<AttributeId>,
     pub(crate) followed: Followed,
@@ -166,10 +175,10 @@ pub(crate) struct Threshold {
 
 #[derive(Debug, Default)]
 pub(crate) struct Template {
-    /// Its attributes in id order, with their clamped first values.
+    /// Its attributes and those that an effect can give it, in id order, with their first values.
     pub(crate) attributes: Vec<AttributeId>,
     pub(crate) initial: Vec<Num>,
-    /// By attribute id, the place in `attributes`.
+    /// By attribute id, the place in `attributes` of those that it always has.
     pub(crate) places: Vec<Option<u16>>,
     /// The attributes that have bounds, each after those that bound it.
     pub(crate) clamp_order: Vec<AttributeId>,
@@ -207,12 +216,15 @@ pub(crate) struct Effect {
     /// `duration` and `period` where they are plain numbers, and otherwise 0.
     pub(crate) plain_duration_ticks: u32,
     pub(crate) plain_period_ticks: u32,
+    pub(crate) live_duration: bool,
     pub(crate) execute_on_application: bool,
     pub(crate) world_clock: bool,
     pub(crate) freezes: bool,
     pub(crate) asset_tags: Vec<Tag>,
     pub(crate) granted_tags: Vec<Tag>,
     pub(crate) granted_abilities: Vec<Grant>,
+    /// In id order.
+    pub(crate) granted_attributes: Vec<AttributeId>,
     pub(crate) blocks: Vec<TagRange>,
     pub(crate) cancels: Vec<TagRange>,
     pub(crate) held: Vec<Modifier>,
@@ -225,6 +237,9 @@ pub(crate) struct Effect {
     pub(crate) gates: Vec<[TagQuery; 2]>,
     pub(crate) executions: Vec<Execution>,
     pub(crate) stacking: Option<Stacking>,
+    /// The attributes whose fall its calculations read.
+    pub(crate) dealt: Vec<AttributeId>,
+    pub(crate) replaces: Option<def::Replaces>,
     /// Tests of the incoming effect, and of its source.
     pub(crate) immunity: Option<[TagQuery; 2]>,
     pub(crate) requires: TagQuery,
@@ -234,8 +249,10 @@ pub(crate) struct Effect {
     pub(crate) ongoing: TagQuery,
     pub(crate) on_uninhibit: OnUninhibit,
     pub(crate) removed_when: Option<TagQuery>,
+    pub(crate) live_tests: Option<Box<LiveTests>>,
     pub(crate) removes: Option<TagQuery>,
     pub(crate) on_applied: Vec<FollowOn>,
+    pub(crate) sends: Vec<SentEvent>,
     pub(crate) on_expired: Vec<FollowOn>,
     pub(crate) on_removed: Vec<FollowOn>,
     pub(crate) on_ended: Vec<FollowOn>,
@@ -270,9 +287,31 @@ impl Effect {
         self.stacking.as_ref().is_some_and(|stacking| stacking.expiry == def::Expiry::Each)
     }
 
+    #[inline]
+    pub(crate) fn stack_thresholds(&self) -> &[(u32, EffectId)] {
+        self.stacking.as_ref().map_or(&[], |stacking| &stacking.thresholds)
+    }
+
     pub(crate) fn may_read(&self, caller: Tag) -> bool {
         self.calls_game || self.callers.binary_search_by_key(&caller, |used| used.tag).is_ok()
     }
+}
+
+/// What inhibits or removes an instance, besides the tags of its own actor.
+#[derive(Debug)]
+pub(crate) struct LiveTests {
+    pub(crate) source_ongoing: TagQuery,
+    pub(crate) ongoing_if: Option<Compiled>,
+    pub(crate) source_removed_when: Option<TagQuery>,
+    pub(crate) removed_if: Option<Compiled>,
+}
+
+#[derive(Debug)]
+pub(crate) struct SentEvent {
+    pub(crate) event: Tag,
+    pub(crate) magnitude: Compiled,
+    pub(crate) condition: Option<Compiled>,
+    pub(crate) to: Side,
 }
 
 #[derive(Debug, Default)]
@@ -290,6 +329,7 @@ pub(crate) struct Modifier {
     pub(crate) channel: u8,
     /// The bit of its requirements among the effect's gates, or 0.
     pub(crate) gate: u32,
+    pub(crate) group: Option<Tag>,
     pub(crate) magnitude: Compiled,
     /// Its place in the definition's list.
     pub(crate) listed: u16,
@@ -305,6 +345,11 @@ pub(crate) struct Stacking {
     pub(crate) scaling: Scaling,
     pub(crate) overflow: Overflow,
     pub(crate) repeat_cues: bool,
+    pub(crate) level: def::StackLevel,
+    pub(crate) source: def::StackSource,
+    pub(crate) execute: bool,
+    /// Stack counts, and the effect that goes with each.
+    pub(crate) thresholds: Vec<(u32, EffectId)>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -334,12 +379,15 @@ pub(crate) struct EffectCue {
     pub(crate) tag: Tag,
     pub(crate) attribute: Option<AttributeId>,
     pub(crate) levels: Option<[Num; 2]>,
+    pub(crate) updates: bool,
 }
 
 #[derive(Debug)]
 pub(crate) struct Execution {
     /// The first locals.
     pub(crate) with: Vec<Compiled>,
+    /// Locals, each with the place in the effect's `dealt` of the attribute that it measures.
+    pub(crate) dealt: Vec<(u8, u8)>,
     pub(crate) scoped: Vec<(Side, AttributeId, Op, Compiled)>,
     pub(crate) steps: Vec<CalculationStep>,
     /// The game's execution, and its arguments in terms of the locals.
@@ -360,6 +408,7 @@ pub(crate) enum CalculationAction {
     Context(Tag),
     Apply(Side, EffectId),
     Cue(Tag),
+    Send(Side, Tag),
 }
 
 #[derive(Debug)]
@@ -384,8 +433,10 @@ pub(crate) struct Ability {
     pub(crate) cost: Option<EffectId>,
     pub(crate) cooldown: Option<EffectId>,
     pub(crate) cooldown_tags: Vec<Tag>,
-    /// The tags that mean it is cooling down: the cooldown's own, and `cooldown_tags`.
+    pub(crate) cooldowns: Vec<EffectId>,
+    /// The tags that mean it is cooling down, and cannot start.
     pub(crate) cooling: Vec<TagRange>,
+    pub(crate) charges: Option<Charges>,
     pub(crate) manual_commit: bool,
     pub(crate) set: Vec<(Tag, Compiled)>,
     /// The caller values of its row, in tag order.
@@ -410,6 +461,14 @@ impl Ability {
     pub(crate) fn is_among(&self, ranges: &[TagRange]) -> bool {
         ranges.iter().any(|range| range.meets(&self.asset_tags))
     }
+}
+
+#[derive(Debug)]
+pub(crate) struct Charges {
+    pub(crate) count: Compiled,
+    /// An instance that grants one of these tags is a spent charge.
+    pub(crate) spent: Vec<TagRange>,
+    pub(crate) in_turn: bool,
 }
 
 #[derive(Clone, Copy, Debug)]

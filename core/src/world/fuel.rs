@@ -56,6 +56,8 @@ charges! {
     HELD_STACK = 1,
     /// Each threshold that is crossed.
     THRESHOLD = 1024,
+    /// Each instance, for each attribute that an effect gives or takes away.
+    GRANTED_ATTRIBUTE = 4,
     /// Each attribute of an actor that catches up after a tick ran out of fuel.
     CATCH_UP_ATTRIBUTE = 1,
     /// Each instance and run, when a formula reads stacks, time left or activity.
@@ -82,6 +84,8 @@ charges! {
     STACK_END = 1,
     /// Each four such ends that the actor then has.
     STACK_END_SHIFT = 1,
+    /// Each instance and each of its stack thresholds, when one is crossed.
+    STACK_THRESHOLD = 1,
     /// Each caller value that does not fit in its spec.
     SPILLED_VALUE = 128,
     /// Each such value that an actor keeps, when an instance takes new ones.

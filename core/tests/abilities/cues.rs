@@ -26,6 +26,7 @@ aura = { duration = 10, ongoing = { none = ["State.Silenced"] }, cues = ["Gamepl
 burn = { duration = 2, period = 2, modifiers = [{ attribute = "Health", magnitude = -3 }], cues = [{ tag = "GameplayCue.Hit.Fire", attribute = "Health" }] }
 quiet = { duration = 10, stacking = {}, cues = ["GameplayCue.Mark"] }
 loud = { duration = 10, stacking = { limit = 2, repeat_cues = true, overflow = { deny = true, cue = "GameplayCue.Full" } }, cues = ["GameplayCue.Mark"] }
+swell = { duration = 10, stacking = { expiry = "remove_one" }, modifiers = [{ attribute = "Health", magnitude = "source.Health / 10" }], cues = [{ tag = "GameplayCue.Aura", attribute = "Health", updates = true }] }
 [effect.hit]
 modifiers = [{ attribute = "Damage", magnitude = "10 * level" }]
 cues = [{ tag = "GameplayCue.Hit.Fire", attribute = "Damage", levels = [1, 5] }]
@@ -57,6 +58,10 @@ impl CueInstance<Screen> for Glow {
 
     fn update(&mut self, _: &Cue, screen: &mut Screen) {
         screen.push("pulse".into());
+    }
+
+    fn changed(&mut self, cue: &Cue, earlier: &Cue, screen: &mut Screen) {
+        screen.push(format!("x{} {} to {}", cue.stacks, earlier.magnitude, cue.magnitude));
     }
 
     fn removed(&mut self, _: &Cue, screen: &mut Screen) {
@@ -309,4 +314,29 @@ fn a_local_cue_is_shown_and_a_one_shot_never_touches_the_state() {
     assert_eq!(screen, ["flash", "glow", "fade"]);
     world.cue(hero, local.tag);
     assert_eq!(world.bytes(), before);
+}
+
+#[test]
+fn a_cue_that_updates_hears_each_change_once_from_the_ticks_cues_or_from_the_state() {
+    let mut world = world(CONTENT);
+    let [hero, foe] = world.spawn_all("hero");
+    let (mut streamed, mut synced) = (glowing(&world), glowing(&world));
+    let mut changes = |world: &mut World| {
+        let (mut heard, mut found) = (show(world, &mut streamed), Screen::new());
+        synced.sync(&lasting(world), &mut found);
+        for screen in [&mut heard, &mut found] {
+            screen.retain(|line| line.starts_with('x'));
+        }
+        assert_eq!(heard, found);
+        world.advance();
+        heard
+    };
+    world.hold("swell", foe, hero);
+    assert_eq!(changes(&mut world), [""; 0]);
+    world.hold("swell", foe, hero);
+    assert_eq!(changes(&mut world), ["x2 10 to 20"]);
+    world.cast("hit", hero, foe).unwrap();
+    assert_eq!(changes(&mut world), ["x2 20 to 18"]);
+    let later: Vec<_> = (0..12).flat_map(|_| changes(&mut world)).collect();
+    assert_eq!(later, ["x1 18 to 9"]);
 }

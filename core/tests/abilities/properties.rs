@@ -81,7 +81,9 @@ impl Hearsay {
             match cue.phase {
                 CuePhase::Executed => {}
                 CuePhase::Active => assert!(!self.cues.contains(&cue.lasting_key())),
-                CuePhase::WhileActive => assert!(self.cues.insert(cue.lasting_key())),
+                CuePhase::WhileActive => {
+                    assert!(self.cues.insert(cue.lasting_key()) || cue.updates)
+                }
                 CuePhase::Removed => assert!(self.cues.remove(&cue.lasting_key())),
             }
         }

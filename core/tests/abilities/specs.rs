@@ -199,3 +199,25 @@ fn only_the_chance_draws_and_only_from_its_targets_stream() {
     };
     assert_eq!(flips(true), flips(false));
 }
+
+#[test]
+fn charges_are_counted_and_the_cooldown_is_that_of_the_next_one() {
+    let mut world = world(
+        r#"tags = ["Cooldown.Dash"]
+        actor.hero.abilities = ["dash", "wave"]
+        effect.rest = { duration = 10, granted_tags = ["Cooldown.Dash"] }
+        ability = { dash = { cooldown = "rest", charges = 2 }, wave = {} }"#,
+    );
+    let ([hero], dash) = (world.spawn_all("hero"), world.ability_id("dash"));
+    let shown = |world: &hitstop_core::World| {
+        (world.charges(hero, dash), world.cooldown(hero, dash).map(|it| it.remaining_ticks))
+    };
+    assert_eq!(shown(&world), (Some(2), None));
+    world.start("dash", hero, hero).unwrap();
+    world.pass(3);
+    world.start("dash", hero, hero).unwrap();
+    assert_eq!(shown(&world), (Some(0), Some(7)));
+    world.pass(7);
+    assert_eq!(shown(&world), (Some(1), Some(10)));
+    assert_eq!(world.charges(hero, world.ability_id("wave")), None);
+}

@@ -87,6 +87,12 @@ impl Writer<'_> {
         let costs = ability.maybe(pen, 25, "cost", |_| quote("cost"));
         let cools = ability.maybe(pen, 50, "cooldown", |_| quote("cooldown"));
         ability.when(cools, "cooldown_tags", pen.words(COOLDOWNS, 2));
+        ability.lately(pen, 15, "cooldowns", |_| "[\"pause\"]");
+        if cools
+            && ability.lately(pen, 30, "charges", |pen| scope.at(Place::Check, |s| s.count(pen)))
+        {
+            ability.maybe(pen, 60, "recharge", |pen| pen.word(&["in_turn", "together"]));
+        }
         let has_row = ability.maybe(pen, 30, "row", |pen| pen.word(ROWS));
         if (costs || cools) && (!has_row || pen.percent(30)) {
             let mut set = Table::with("Data.Power", pen.decimal());

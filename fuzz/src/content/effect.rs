@@ -2,11 +2,13 @@
 
 use super::formula::{Place, Scope};
 use super::pen::{Pen, Table, list, quote};
-use super::{ABILITY_TAGS, ATTRIBUTES, CUES, DATA, EFFECT_TAGS, META, STATES};
+use super::{ABILITY_TAGS, ATTRIBUTES, CUES, DATA, EFFECT_TAGS, EVENTS, META, STATES};
 
 const OPS: &[&str] =
     &["add", "add", "add", "add", "multiply", "divide", "compound", "add_final", "override"];
 const SIDES: &[&str] = &["target", "source"];
+/// A test that is read again and again may follow any attribute, and nothing that a held modifier cannot.
+const LIVE: Place = Place::Held(ATTRIBUTES.len());
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Kind {
@@ -28,6 +30,13 @@ pub(super) fn cost(pen: &mut Pen) -> Table {
 pub(super) fn cooldown(pen: &mut Pen) -> Table {
     let mut effect = Table::with("duration", quote("caller(Data.Time)"));
     effect.maybe(pen, 30, "clock", |_| quote("world"));
+    effect
+}
+
+/// A further cooldown, which some abilities share.
+pub(super) fn pause(pen: &mut Pen) -> Table {
+    let mut effect = Table::with("duration", pen.between(2, 12));
+    effect.set("granted_tags", pen.words(super::COOLDOWNS, 1));
     effect
 }
 
@@ -71,7 +80,13 @@ impl Writer<'_> {
         // A long freeze would stop most of the play.
         let freezes = effect.maybe(pen, 10, "freezes", |_| true);
         let infinite = !freezes && pen.percent(15);
+        let live = !freezes && !infinite && effect.lately(pen, 12, "live_duration", |_| true);
         let duration = match infinite {
+            _ if live => quote(format!(
+                "clamp({}.{} / 2, 2, 90)",
+                pen.one_of(SIDES),
+                pen.one_of(&ATTRIBUTES)
+            )),
             true => quote("infinite"),
             false if freezes => pen.between(1, 5).to_string(),
             false => scope.time(pen, 90),
@@ -79,6 +94,8 @@ impl Writer<'_> {
         effect.set("duration", duration);
         effect.maybe(pen, 25, "clock", |pen| pen.word(&["world", "world", "actor"]));
         let ongoing = effect.maybe(pen, 30, "ongoing", Pen::requirement);
+        effect.maybe(pen, 8, "source_ongoing", Pen::requirement);
+        effect.lately(pen, 10, "ongoing_if", |pen| scope.at(LIVE, |scope| scope.condition(pen)));
         if self.kind == Kind::Periodic {
             effect.set("period", scope.time(pen, 24));
             effect.maybe(pen, 35, "execute_on_application", |_| true);
@@ -86,15 +103,37 @@ impl Writer<'_> {
             effect.when(ongoing, "on_uninhibit", policy);
         }
         if self.pen.percent(if infinite { 85 } else { 60 }) {
-            effect.set("stacking", self.stacking(freezes));
+            effect.set("stacking", self.stacking(freezes || live));
+        } else {
+            effect.lately(self.pen, 40, "replaces", |pen| pen.word(&["any", "same_source"]));
         }
     }
 
-    fn stacking(&mut self, freezes: bool) -> Table {
+    fn stacking(&mut self, plain_timer: bool) -> Table {
         let pen = &mut *self.pen;
-        let mut stacking = Table::with("by", pen.word(SIDES));
-        let limited = stacking.maybe(pen, 80, "limit", |pen| pen.between(1, 5));
-        if !freezes {
+        let by = pen.one_of(SIDES);
+        let mut stacking = Table::with("by", quote(by));
+        let levels = &["replace", "keep", "highest", "refuse_lower", "separate"];
+        stacking.lately(pen, 40, "level", |pen| pen.word(levels));
+        let sources = &["replace", "keep", "refuse"];
+        stacking
+            .lately(pen, if by == "target" { 40 } else { 0 }, "source", |pen| pen.word(sources));
+        stacking.lately(pen, if self.kind == Kind::Periodic { 30 } else { 0 }, "execute", |_| true);
+        let mut limit = 5;
+        let limited = stacking.maybe(pen, 80, "limit", |pen| {
+            limit = pen.between(1, limit);
+            limit
+        });
+        if pen.modern
+            && let Some(later) = pen.after(self.index, pen.effects)
+        {
+            stacking.lately(pen, 25, "thresholds", |pen| {
+                let mut threshold = Table::with("stacks", pen.between(1, limit));
+                threshold.set("apply", quote(format!("e{later}")));
+                list([threshold])
+            });
+        }
+        if !plain_timer {
             stacking.maybe(pen, 60, "duration", |pen| pen.word(&["refresh", "keep", "extend"]));
             let expiries = &["clear", "remove_one", "remove_one", "never", "each", "each"];
             stacking.maybe(pen, 70, "expiry", |pen| pen.word(expiries));
@@ -121,6 +160,7 @@ impl Writer<'_> {
             let index = pen.between(0, pen.abilities - 1);
             list([grant(pen, index, true)])
         });
+        effect.lately(pen, 12, "granted_attributes", |_| "[\"Stats\"]");
         effect.maybe(pen, 10, "blocks", |pen| pen.words(ABILITY_TAGS, 1));
         effect.maybe(pen, 12, "immunity", |pen| {
             let mut immunity = Table::with("effect", pen.presence(EFFECT_TAGS));
@@ -141,7 +181,11 @@ impl Writer<'_> {
         effect.maybe(self.pen, 40, "cues", |pen| {
             let first = pen.between(0, 2) as usize;
             let count = pen.between(1, 2) as usize;
-            list(CUES[first..first + count].iter().map(|tag| cue(pen, tag)))
+            list(
+                CUES[first..first + count]
+                    .iter()
+                    .map(|tag| cue(pen, tag, self.kind != Kind::Instant)),
+            )
         });
     }
 
@@ -154,6 +198,16 @@ impl Writer<'_> {
         let chances = &["0.5", "0.9", "\"0.3 + level / 10\""];
         effect.maybe(pen, 15, "chance", |pen| pen.one_of(chances));
         effect.maybe(pen, 15, "removed_when", |pen| pen.presence(STATES));
+        effect.lately(pen, 6, "source_removed_when", |pen| pen.presence(STATES));
+        effect.lately(pen, 6, "removed_if", |pen| scope.at(LIVE, |scope| scope.condition(pen)));
+        effect.lately(pen, 12, "sends", |pen| {
+            let event = pen.word(EVENTS);
+            let mut sent = Table::with("event", &event);
+            let sized = sent.maybe(pen, 50, "magnitude", |pen| scope.amount(pen));
+            let tested = sent.maybe(pen, 30, "condition", |pen| scope.condition(pen));
+            let aimed = sent.maybe(pen, 40, "to", |pen| pen.word(SIDES));
+            list([if sized || tested || aimed { sent.to_string() } else { event }])
+        });
         effect.maybe(pen, 15, "removes", |pen| pen.presence(&[EFFECT_TAGS, STATES].concat()));
         effect.maybe(pen, 10, "cancels", |pen| pen.words(ABILITY_TAGS, 1));
         self.follow_on(effect, 20, "on_applied");
@@ -173,6 +227,9 @@ impl Writer<'_> {
         modifier.set("magnitude", scope.at(place, |scope| magnitude(pen, scope, op)));
         modifier.when(marked, "held", true);
         modifier.maybe(pen, if held { 25 } else { 0 }, "channel", |pen| pen.one_of(&[1, 1, 9]));
+        let grouped = held && op != "override";
+        modifier
+            .lately(pen, if grouped { 30 } else { 0 }, "group", |pen| pen.word(&EFFECT_TAGS[..2]));
         modifier.maybe(pen, 10, "requires", Pen::requirement);
         modifier.maybe(pen, 8, "source_requires", Pen::requirement);
         modifier
@@ -183,6 +240,9 @@ impl Writer<'_> {
         let mut execution = Table::default();
         let bonus = execution.maybe(pen, 40, "with", |pen| Table::with("boost", scope.amount(pen)));
         scope.locals.extend(bonus.then_some("boost"));
+        let measures = execution
+            .lately(pen, 40, "dealt", |pen| Table::with("lost", pen.word(&["Health", META])));
+        scope.locals.extend(measures.then_some("lost"));
         execution.maybe(pen, 40, "scoped", |pen| {
             let op = pen.one_of(OPS);
             let mut scoped = Table::with("side", pen.word(SIDES));
@@ -203,11 +263,12 @@ impl Writer<'_> {
     fn calculation_step(&mut self) -> Table {
         let Self { pen, scope, .. } = self;
         let later = pen.after(self.index, pen.effects);
-        let (mut step, op, has_side) = match (pen.between(0, 6), later) {
+        let (mut step, op, has_side) = match (pen.between(0, 6 + u32::from(pen.modern)), later) {
             (0, Some(later)) => (Table::with("apply", quote(format!("e{later}"))), None, true),
             (1, _) => (Table::with("context", pen.word(DATA)), Some("add"), false),
             (2, _) => (Table::with("cue", pen.word(CUES)), Some("add"), false),
             (3, _) => (Table::with("attribute", quote(META)), Some("add"), true),
+            (7, _) => (Table::with("send", pen.word(EVENTS)), Some("add"), true),
             _ => (Table::with("attribute", pen.word(&ATTRIBUTES)), Some(pen.one_of(OPS)), true),
         };
         if let Some(op) = op {
@@ -241,9 +302,10 @@ fn magnitude(pen: &mut Pen, scope: &mut Scope, op: &str) -> String {
     }
 }
 
-fn cue(pen: &mut Pen, tag: &str) -> String {
+fn cue(pen: &mut Pen, tag: &str, lasts: bool) -> String {
     let mut cue = Table::with("tag", quote(tag));
     let measured = cue.maybe(pen, 50, "attribute", |pen| pen.word(&["Health", "Speed", META]));
     let ranged = cue.maybe(pen, 40, "levels", |_| "[1, 6]");
-    if measured || ranged { cue.to_string() } else { quote(tag) }
+    let updates = lasts && cue.lately(pen, 30, "updates", |_| true);
+    if measured || ranged || updates { cue.to_string() } else { quote(tag) }
 }

@@ -62,6 +62,9 @@ pub fn random_arena_content(seed: u64, behaviour: Behaviour) -> Content {
     }
     section("effect.cost", effect::cost(pen));
     section("effect.cooldown", effect::cooldown(pen));
+    if pen.modern {
+        section("effect.pause", effect::pause(pen));
+    }
     for index in 0..pen.effects {
         section(&format!("effect.e{index}"), effect::effect(pen, index));
     }

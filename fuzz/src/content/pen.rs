@@ -162,6 +162,17 @@ impl Table {
         wanted
     }
 
+    /// As [`maybe`](Self::maybe), for a key that only [modern](Pen::modern) content has.
+    pub(super) fn lately<T: Display>(
+        &mut self,
+        pen: &mut Pen,
+        chance: u32,
+        key: &str,
+        value: impl FnOnce(&mut Pen) -> T,
+    ) -> bool {
+        pen.modern && self.maybe(pen, chance, key, value)
+    }
+
     /// The body of a `[section]`.
     pub(super) fn lines(&self) -> String {
         self.0.iter().map(|entry| format!("{entry}\n")).collect()

@@ -2,9 +2,9 @@ use std::collections::BTreeMap;
 
 use super::Compiler;
 use super::script::Assembler;
-use crate::def::{self, Commit, Formula, Instancing, Text};
+use crate::def::{self, Commit, Formula, Instancing, Recharge, Text};
 use crate::formula::{Compiled, Need, Place};
-use crate::rules::tables::{Ability, Effect, MAX_EXTRA_TAGS, SPEC_VALUES, TagTrigger};
+use crate::rules::tables::{Ability, Charges, Effect, MAX_EXTRA_TAGS, SPEC_VALUES, TagTrigger};
 use crate::{EffectId, Num, Tag};
 
 impl Compiler<'_> {
@@ -126,25 +126,64 @@ into.spilled_values = into.spilled_values.max(spilled);
             Some(id)
         }).flatten();
 
+        let own_tags = into.cooldown_tags.clone();
         into.cooldown = self
             .optional("cooldown", &from.cooldown, |c, name| {
-                let id = c.known(c.names.effect(name))?;
-                let effect = &effects[id.index()];
-                let tags = effect.granted_tags.iter().chain(&into.cooldown_tags);
-                into.cooling = tags.map(|&tag| c.names.tags.family(tag)).collect();
-                if effect.is_instant() {
-                    c.report.error(format!("a cooldown must last, but `{name}` has no `duration`"));
-                } else if into.cooling.is_empty() {
-                    c.report.error(format!(
-                        "this cooldown would never stop the ability, as `{name}` grants no tag; \
-                     give it `granted_tags`, or the ability `cooldown_tags`"
-                    ));
-                }
-                let spilled = c.check_callers(id, effects, &into.row, &into.set);
-                into.spilled_values = into.spilled_values.max(spilled);
-                Some(id)
+                c.cooldown(name, Some(&own_tags), effects, into)
             })
             .flatten();
+        self.charges(from, effects, into);
+        let further = self
+            .each("cooldowns", &from.cooldowns, |c, name| c.cooldown(name, None, effects, into));
+        into.cooldowns = further.into_iter().flatten().collect();
+    }
+
+    /// Checks a cooldown, and adds its tags to those that keep the ability from starting. Only the
+    /// ability's own cooldown has `extra_tags`.
+    fn cooldown(
+        &mut self,
+        name: &str,
+        extra_tags: Option<&[Tag]>,
+        effects: &[Effect],
+        into: &mut Ability,
+    ) -> Option<EffectId> {
+        let id = self.known(self.names.effect(name))?;
+        let effect = &effects[id.index()];
+        let tags = effect.granted_tags.iter().chain(extra_tags.unwrap_or_default());
+        if effect.is_instant() {
+            self.report.error(format!("a cooldown must last, but `{name}` has no `duration`"));
+        } else if tags.clone().next().is_none() {
+            let or_else = extra_tags.map_or("", |_| ", or the ability `cooldown_tags`");
+            self.report.error(format!(
+                "this cooldown would never stop the ability, as `{name}` grants no tag; \
+                 give it `granted_tags`{or_else}"
+            ));
+        }
+        into.cooling.extend(tags.map(|&tag| self.names.tags.family(tag)));
+        let spilled = self.check_callers(id, effects, &into.row, &into.set);
+        into.spilled_values = into.spilled_values.max(spilled);
+        Some(id)
+    }
+
+    /// With charges, the tags of the ability's own cooldown are counted, and do not stop it by themselves.
+    fn charges(&mut self, from: &def::Ability, effects: &[Effect], into: &mut Ability) {
+        let Some(count) = self.optional_formula("charges", &from.charges, Place::AbilityCheck)
+        else {
+            return self
+                .forbid(&[("recharge", from.recharge != Recharge::default())], "needs `charges`");
+        };
+        self.forbid(&[("charges", from.cooldown.is_none())], "needs a `cooldown`");
+        let merges = |effect: &Effect| effect.stacking.is_some() || effect.replaces.is_some();
+        self.forbid(
+            &[("charges", into.cooldown.is_some_and(|id| merges(&effects[id.index()])))],
+            "needs a cooldown without `stacking` or `replaces`, as each spent charge is an instance of it",
+        );
+        if count.constant().is_some_and(|count| count < Num::ONE) {
+            self.error_at("charges", "an ability needs at least 1 charge to start");
+        }
+        let (spent, in_turn) =
+            (std::mem::take(&mut into.cooling), from.recharge == Recharge::InTurn);
+        into.charges = Some(Charges { count, spent, in_turn });
     }
 
     /// Checks that an effect gets the caller values that it reads, and has room for them. Gives

@@ -6,7 +6,7 @@ use super::declare::at;
 use crate::AttributeId;
 use crate::def::Definitions;
 use crate::formula::{LiveRead, Part, Read, Who};
-use crate::rules::tables::{Effect, Modifier, Tables};
+use crate::rules::tables::{Duration, Effect, Followed, Modifier, Tables};
 use crate::rules::{Report, Segment};
 
 type Node = (AttributeId, Part);
@@ -59,7 +59,12 @@ fn index(tables: &mut Tables) {
     uses.tag_triggers = abilities.iter().any(|ability| !ability.tag_triggers.is_empty());
     for effect in effects {
         uses.immunity |= effect.immunity.is_some();
-        uses.retests |= !effect.ongoing.is_empty() || effect.removed_when.is_some();
+        let followed = followed_by_tests(effect);
+        uses.live_tests.as_target |= followed.as_target;
+        uses.live_tests.as_source |= followed.as_source;
+        uses.retests |=
+            !effect.ongoing.is_empty() || effect.removed_when.is_some() || followed.at_all();
+        uses.granted_attributes |= !effect.granted_attributes.is_empty();
         uses.stack_ends |= effect.has_stack_ends();
         for modifier in &effect.held {
             let attribute = &mut attributes[modifier.attribute.index()];
@@ -67,12 +72,18 @@ fn index(tables: &mut Tables) {
                 continue;
             }
             attribute.channels |= 1 << modifier.channel;
+            if let Some(group) = modifier.group
+                && let Err(place) = attribute.groups.binary_search(&group)
+            {
+                attribute.groups.insert(place, group);
+            }
             attribute.unpredictable |= modifier.magnitude.calls_game;
             if !effect.held_attributes.contains(&modifier.attribute) {
                 effect.held_attributes.push(modifier.attribute);
             }
             for live in &modifier.magnitude.reads {
                 effect.follows = true;
+                uses.live_cues |= effect.cues.iter().any(|cue| cue.updates);
                 let followed = match live.read {
                     Read::Current(id) | Read::Base(id) | Read::Bonus(id) => {
                         &mut attributes[id.index()].followed
@@ -83,6 +94,25 @@ fn index(tables: &mut Tables) {
                 followed.as_target |= live.who == Who::TARGET;
             }
         }
+    }
+}
+
+/// Whose changes an effect's live tests and live duration must follow.
+fn followed_by_tests(effect: &Effect) -> Followed {
+    let tests = effect.live_tests.as_deref();
+    let duration = match &effect.duration {
+        Duration::Ticks(ticks) if effect.live_duration => Some(ticks),
+        _ => None,
+    };
+    let formulas =
+        tests.into_iter().flat_map(|tests| tests.ongoing_if.iter().chain(&tests.removed_if));
+    let mut reads = formulas.chain(duration).flat_map(|formula| &formula.reads);
+    Followed {
+        as_target: tests.is_some() || duration.is_some(),
+        as_source: reads.any(|live| live.who == Who::SOURCE)
+            || tests.is_some_and(|tests| {
+                !tests.source_ongoing.is_empty() || tests.source_removed_when.is_some()
+            }),
     }
 }
 

@@ -2,21 +2,28 @@ use std::cmp::Reverse;
 
 use super::Compiler;
 use crate::def::{
-    self, Capacity, Clock, Expiry, Formula, OnUninhibit, Query, StackBy, StackPeriod,
+    self, Clock, Definitions, Expiry, Formula, OnUninhibit, Op, Query, StackBy, StackPeriod,
+    StackSource,
 };
 use crate::formula::{Compiled, Place};
 use crate::rules::tables::{
-    Duration, Effect, EffectCue, FollowOn, MAX_EFFECT_CUES, Modifier, Overflow, Scaling, Stacking,
+    Duration, Effect, EffectCue, FollowOn, LiveTests, MAX_EFFECT_CUES, Modifier, Overflow, Scaling,
+    SentEvent, Stacking,
 };
 use crate::{Num, nearest};
 
 const MAX_CHANNEL: u8 = 9;
 
 impl Compiler<'_> {
-    pub(super) fn effect(&mut self, from: &def::Effect, capacity: &Capacity) -> Effect {
+    pub(super) fn effect(&mut self, from: &def::Effect, all: &Definitions) -> Effect {
         self.check_kind(from);
+        let timed = if from.live_duration { Place::Held } else { Place::Effect };
+        let mut dealt = Vec::new();
         let mut effect = Effect {
-            duration: self.optional("duration", &from.duration, Self::duration).unwrap_or_default(),
+            duration: self
+                .optional("duration", &from.duration, |c, time| c.duration(time, timed))
+                .unwrap_or_default(),
+            live_duration: from.live_duration,
             period: self
                 .optional("period", &from.period, |c, period| c.time(period, Place::Effect)),
             execute_on_application: from.execute_on_application,
@@ -27,8 +34,15 @@ impl Compiler<'_> {
             granted_abilities: self.effect_grants(&from.granted_abilities),
             blocks: self.families("blocks", &from.blocks),
             cancels: self.families("cancels", &from.cancels),
-            executions: self.each("executions", &from.executions, Self::execution),
-            stacking: self.optional("stacking", &from.stacking, |c, s| c.stacking(s, capacity)),
+            executions: self
+                .each("executions", &from.executions, |c, one| c.execution(one, &mut dealt)),
+            replaces: from.replaces,
+            granted_attributes: self.attributes_of_sets(
+                "granted_attributes",
+                &from.granted_attributes,
+                all,
+            ),
+            stacking: self.optional("stacking", &from.stacking, |c, s| c.stacking(s, all)),
             immunity: self.optional("immunity", &from.immunity, |c, immunity| {
                 [c.query("effect", &immunity.effect), c.query("source", &immunity.source)]
             }),
@@ -44,12 +58,25 @@ impl Compiler<'_> {
             on_expired: self.follow_ons("on_expired", &from.on_expired),
             on_removed: self.follow_ons("on_removed", &from.on_removed),
             on_ended: self.follow_ons("on_ended", &from.on_ended),
-            cues: self.cues(&from.cues),
+            cues: self.cues(&from.cues, from.duration.is_some()),
+            live_tests: self.live_tests(from),
+            sends: self.each("sends", &from.sends, Self::sent_event),
+            dealt,
             ..Effect::default()
         };
         if let Duration::Ticks(ticks) = &effect.duration {
             effect.plain_duration_ticks = ticks.plain_ticks();
         }
+        let is_fixed =
+            effect.plain_duration_ticks != 0 || matches!(effect.duration, Duration::Infinite);
+        self.forbid(
+            &[("live_duration", from.live_duration && is_fixed && !self.report.has_errors())],
+            "needs a `duration` that is a formula",
+        );
+        self.forbid(
+            &[("live_duration", from.live_duration && effect.has_stack_ends())],
+            "does not go with stacks that each have an end of their own",
+        );
         effect.plain_period_ticks = effect.period.as_ref().map_or(0, Compiled::plain_ticks);
         self.modifiers(from, &mut effect);
         effect.captures = std::mem::take(&mut self.captures);
@@ -71,6 +98,11 @@ impl Compiler<'_> {
                 ("blocks", !from.blocks.is_empty()),
                 ("immunity", from.immunity.is_some()),
                 ("ongoing", from.ongoing != Query::default()),
+                ("source_ongoing", from.source_ongoing != Query::default()),
+                ("ongoing_if", from.ongoing_if.is_some()),
+                ("live_duration", from.live_duration),
+                ("granted_attributes", !from.granted_attributes.is_empty()),
+                ("replaces", from.replaces.is_some()),
                 ("freezes", from.freezes),
                 ("on_expired", !from.on_expired.is_empty()),
                 ("on_removed", !from.on_removed.is_empty()),
@@ -87,11 +119,44 @@ impl Compiler<'_> {
                 ("on_uninhibit", from.on_uninhibit != OnUninhibit::default()),
                 ("executions", from.duration.is_some() && !from.executions.is_empty()),
             ];
-            self.forbid(&keys, "needs a `period`, as this effect has no periodic executions");
+            let why = "needs a `period`, as this effect has no periodic executions";
+            self.forbid(&keys, why);
+            let executes = from.stacking.as_ref().is_some_and(|stacking| stacking.execute);
+            self.at("stacking", |c| c.forbid(&[("execute", executes)], why));
+        }
+        self.forbid(
+            &[("replaces", from.replaces.is_some() && from.stacking.is_some())],
+            "does not go with `stacking`, under which an application joins the older instance",
+        );
+    }
+
+    fn live_tests(&mut self, from: &def::Effect) -> Option<Box<LiveTests>> {
+        let tests = LiveTests {
+            source_ongoing: self.query("source_ongoing", &from.source_ongoing),
+            ongoing_if: self.optional_formula("ongoing_if", &from.ongoing_if, Place::Held),
+            source_removed_when: self
+                .optional_query("source_removed_when", &from.source_removed_when),
+            removed_if: self.optional_formula("removed_if", &from.removed_if, Place::Held),
+        };
+        let has_queries = !tests.source_ongoing.is_empty() || tests.source_removed_when.is_some();
+        (has_queries || tests.ongoing_if.is_some() || tests.removed_if.is_some())
+            .then(|| Box::new(tests))
+    }
+
+    fn sent_event(&mut self, from: &def::SentEvent) -> SentEvent {
+        let condition = self.optional_formula("condition", &from.condition, Place::Effect);
+        let magnitude = self.perhaps(condition.is_some(), |c| {
+            c.optional_formula("magnitude", &from.magnitude, Place::Effect)
+        });
+        SentEvent {
+            event: self.at("event", |c| c.tag(&from.event)),
+            magnitude: magnitude.unwrap_or(Compiled::number(Num::ZERO)),
+            condition,
+            to: from.to,
         }
     }
 
-    fn duration(&mut self, formula: &Formula) -> Duration {
+    fn duration(&mut self, formula: &Formula, place: Place) -> Duration {
         let text = formula.text().trim();
         if text.eq_ignore_ascii_case("infinite") {
             self.record(def::Text::Formula(formula.text()), || Some("infinite".into()));
@@ -102,7 +167,7 @@ impl Compiler<'_> {
             self.report.error(message).nearest = Some(word.to_owned());
             return Duration::Infinite;
         }
-        Duration::Ticks(self.time(formula, Place::Effect))
+        Duration::Ticks(self.time(formula, place))
     }
 
     /// A formula that gives ticks.
@@ -134,6 +199,10 @@ impl Compiler<'_> {
             if modifier.channel > MAX_CHANNEL {
                 c.error_at("channel", format!("a channel is from 0 to {MAX_CHANNEL}"));
             }
+            c.forbid(
+                &[("group", modifier.group.is_some() && (!held || modifier.op == Op::Override))],
+                "needs a held modifier that is no override",
+            );
             let gate = c.gate(modifier, into);
             let place = if held { Place::Held } else { Place::Effect };
             let attribute = c.at("attribute", |c| c.known(c.names.attribute(&modifier.attribute)));
@@ -142,6 +211,7 @@ impl Compiler<'_> {
                 op: modifier.op,
                 channel: modifier.channel.min(MAX_CHANNEL),
                 gate,
+                group: c.optional("group", &modifier.group, |c, name| c.tag(name)),
                 magnitude: c.perhaps(gate != 0, |c| {
                     c.required_formula("magnitude", &modifier.magnitude, place)
                 }),
@@ -169,7 +239,8 @@ impl Compiler<'_> {
         1 << (count - 1)
     }
 
-    fn stacking(&mut self, from: &def::Stacking, capacity: &Capacity) -> Stacking {
+    fn stacking(&mut self, from: &def::Stacking, all: &Definitions) -> Stacking {
+        let capacity = &all.game.capacity;
         match from.limit {
             Some(0) => self.error_at("limit", "a limit is at least 1; leave it out for none"),
             Some(limit) if from.expiry == Expiry::Each => self.at("limit", |c| {
@@ -180,6 +251,10 @@ impl Compiler<'_> {
         }
         let overflows = from.overflow != def::Overflow::default();
         self.forbid(&[("overflow", overflows && from.limit.is_none())], "needs a `limit`");
+        self.forbid(
+            &[("source", from.by == StackBy::Source && from.source != StackSource::default())],
+            "does not go with `by = \"source\"`, under which no other source joins an instance",
+        );
         Stacking {
             by_source: from.by == StackBy::Source,
             limit: from.limit.unwrap_or(u32::MAX).min(i32::MAX as u32),
@@ -194,6 +269,15 @@ impl Compiler<'_> {
                 cue: c.optional("cue", &from.overflow.cue, |c, name| c.cue_tag(name)),
             }),
             repeat_cues: from.repeat_cues,
+            level: from.level,
+            source: from.source,
+            execute: from.execute,
+            thresholds: self.each("thresholds", &from.thresholds, |c, threshold| {
+                if !(1..=from.limit.unwrap_or(u32::MAX)).contains(&threshold.stacks) {
+                    c.error_at("stacks", "`stacks` must be from 1 to the stacking's `limit`");
+                }
+                (threshold.stacks, c.at("apply", |c| c.effect_id(&threshold.apply)))
+            }),
         }
     }
 
@@ -221,7 +305,7 @@ impl Compiler<'_> {
         })
     }
 
-    fn cues(&mut self, from: &[def::EffectCue]) -> Vec<EffectCue> {
+    fn cues(&mut self, from: &[def::EffectCue], lasts: bool) -> Vec<EffectCue> {
         self.at("cues", |c| c.report.limit("cues", from.len(), MAX_EFFECT_CUES));
         let mut seen = std::collections::BTreeSet::new();
         self.each("cues", from, |c, cue| {
@@ -231,10 +315,12 @@ impl Compiler<'_> {
             if cue.levels.is_some_and(|[low, high]| low >= high) {
                 c.error_at("levels", "the first level must be below the second");
             }
+            c.forbid(&[("updates", cue.updates && !lasts)], "needs a lasting effect");
             EffectCue {
                 tag: c.at("tag", |c| c.cue_tag(&cue.tag)),
                 attribute: c.optional("attribute", &cue.attribute, |c, name| c.attribute_id(name)),
                 levels: cue.levels,
+                updates: cue.updates,
             }
         })
     }

@@ -1,11 +1,18 @@
 use super::Compiler;
 use crate::def::{self, Op, Side};
 use crate::formula::{Compiled, Expr, Place};
-use crate::rules::tables::{CalculationAction, CalculationStep, Execution, MAX_LOCALS, MAX_SCOPED};
-use crate::{Num, Tag};
+use crate::rules::tables::{
+    CalculationAction, CalculationStep, Execution, MAX_DEALT, MAX_LOCALS, MAX_SCOPED,
+};
+use crate::{AttributeId, Num, Tag};
 
 impl Compiler<'_> {
-    pub(super) fn execution(&mut self, from: &def::Execution) -> Execution {
+    /// `measured` collects the attributes in the `dealt` of all the effect's calculations.
+    pub(super) fn execution(
+        &mut self,
+        from: &def::Execution,
+        measured: &mut Vec<AttributeId>,
+    ) -> Execution {
         if from.steps.is_empty() && from.call.is_none() {
             self.report.error("an execution needs `steps` or `call`");
         }
@@ -22,6 +29,14 @@ impl Compiler<'_> {
             {
                 c.check_parameter(parameters, name);
             }
+        });
+        let dealt = self.entries("dealt", &from.dealt, MAX_DEALT, |c, name, attribute| {
+            if from.with.contains_key(name) {
+                c.report.error("`with` has this name already").in_key = true;
+            }
+            measured.push(c.attribute_id(attribute));
+            c.report.limit("entries in one effect's `dealt`", measured.len(), MAX_DEALT);
+            (c.declare_local(name, MAX_LOCALS), (measured.len() - 1) as u8)
         });
         self.at("scoped", |c| c.report.limit("scoped modifiers", from.scoped.len(), MAX_SCOPED));
         let scoped = self.each("scoped", &from.scoped, |c, scoped| {
@@ -48,18 +63,19 @@ impl Compiler<'_> {
             let meaning = || Some(format!("{name}{}", meaning.collect::<String>()));
             self.at("call", |c| c.record(def::Text::Name(name), meaning));
         }
-        Execution { with, scoped, steps, call }
+        Execution { with, dealt, scoped, steps, call }
     }
 
     fn calculation_step(&mut self, from: &def::CalculationStep) -> CalculationStep {
         let when = self.optional_formula("when", &from.when, Place::Effect);
-        let value =
-            self.perhaps(when.is_some(), |c| match from.apply.is_some() || from.cue.is_some() {
+        let value = self.perhaps(when.is_some(), |c| {
+            match from.apply.is_some() || from.cue.is_some() || from.send.is_some() {
                 true => c
                     .formula_unless(&Expr::Number(Num::ZERO), "value", &from.value, Place::Effect)
                     .unwrap_or(Compiled::number(Num::ZERO)),
                 false => c.required_formula("value", &from.value, Place::Effect),
-            });
+            }
+        });
         let action =
             self.calculation_action(from).unwrap_or(CalculationAction::Cue(Tag::default()));
         CalculationStep { when, value, action }
@@ -72,12 +88,13 @@ impl Compiler<'_> {
             ("context", &from.context),
             ("apply", &from.apply),
             ("cue", &from.cue),
+            ("send", &from.send),
         ];
         let key = self.exactly_one("a step", &actions.map(|(key, name)| (key, name.is_some())))?;
         let name = actions.into_iter().find_map(|(_, name)| name.as_deref())?;
         let unused = [
             ("op", from.op != Op::default() && key != "attribute"),
-            ("to", from.to != Side::default() && !["attribute", "apply"].contains(&key)),
+            ("to", from.to != Side::default() && !["attribute", "apply", "send"].contains(&key)),
             ("value", from.value.is_some() && key == "apply"),
         ];
         self.forbid(&unused, &format!("does not go with `{key}`"));
@@ -86,6 +103,7 @@ impl Compiler<'_> {
             "attribute" => CalculationAction::Write(from.to, c.attribute_id(name), from.op),
             "context" => CalculationAction::Context(c.tag(name)),
             "apply" => CalculationAction::Apply(from.to, c.effect_id(name)),
+            "send" => CalculationAction::Send(from.to, c.tag(name)),
             _ => CalculationAction::Cue(c.cue_tag(name)),
         }))
     }

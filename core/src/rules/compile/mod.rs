@@ -109,14 +109,15 @@ impl<'a> Compiler<'a> {
         self.at("game", |c| c.game(&from.game, into));
         into.curves = self.table("curve", &names.curves, &from.curve, Self::curve);
         into.attributes = self.attributes(&from.attributes);
-        into.effects = self.table("effect", &names.effects, &from.effect, |c, effect| {
-            c.effect(effect, &from.game.capacity)
-        });
+        into.effects =
+            self.table("effect", &names.effects, &from.effect, |c, effect| c.effect(effect, from));
         into.abilities = self.table("ability", &names.abilities, &from.ability, |c, ability| {
             c.ability(ability, &into.effects)
         });
+        let grantable =
+            into.effects.iter().flat_map(|effect| &effect.granted_attributes).copied().collect();
         into.templates = self.table("actor", &names.templates, &from.actor, |c, actor| {
-            c.template(actor, from, &into.attributes)
+            c.template(actor, from, &into.attributes, &grantable)
         });
         self.resolved
     }

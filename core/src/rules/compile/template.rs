@@ -1,3 +1,5 @@
+use std::collections::BTreeSet;
+
 use super::Compiler;
 use crate::def::{self, Definitions, OnEffectEnd};
 use crate::rules::Unknown;
@@ -10,10 +12,16 @@ impl Compiler<'_> {
         from: &def::Actor,
         all: &Definitions,
         attributes: &[Attribute],
+        grantable: &BTreeSet<AttributeId>,
     ) -> Template {
-        let ids = self.attributes_of_sets(&from.attributes, all);
+        let own = self.attributes_of_sets("attributes", &from.attributes, all);
+        let is_own = |id: &AttributeId| own.binary_search(id).is_ok();
+        let ids: BTreeSet<_> = own.iter().chain(grantable).copied().collect();
+        let ids: Vec<_> = ids.into_iter().collect();
         let mut places = vec![None; ids.last().map_or(0, |last| last.index() + 1)];
-        ids.iter().zip(0..).for_each(|(id, place)| places[id.index()] = Some(place));
+        ids.iter()
+            .zip(0..)
+            .for_each(|(id, place)| places[id.index()] = is_own(id).then_some(place));
         let place = |id: AttributeId| places.get(id.index()).copied().flatten().map(usize::from);
 
         let has_its_sets = from.attributes.iter().all(|set| all.attributes.contains_key(set));
@@ -23,7 +31,7 @@ impl Compiler<'_> {
                 .find(|&b| place(b).is_none())
                 .map(|b| [id, b])
         };
-        if let Some(pair) = ids.iter().find_map(lacking).filter(|_| has_its_sets) {
+        if let Some(pair) = own.iter().find_map(lacking).filter(|_| has_its_sets) {
             let [name, bound] = pair.map(|id| self.names.attributes.name(id.index()));
             self.error_at(
                 "attributes",
@@ -31,7 +39,8 @@ impl Compiler<'_> {
             );
         }
 
-        let mut initial: Vec<_> = ids.iter().map(|id| attributes[id.index()].initial).collect();
+        let first = |id| if is_own(id) { attributes[id.index()].initial } else { Num::ZERO };
+        let mut initial: Vec<_> = ids.iter().map(first).collect();
         self.entries("initial", &from.initial, attributes.len().max(1), |c, name, value: &Num| {
             let why = match c.names.attribute(name) {
                 Ok(id) => match place(id) {
@@ -68,10 +77,15 @@ impl Compiler<'_> {
         }
     }
 
-    fn attributes_of_sets(&mut self, sets: &[String], all: &Definitions) -> Vec<AttributeId> {
-        let mut ids = std::collections::BTreeSet::new();
-        let mut seen = std::collections::BTreeSet::new();
-        self.each("attributes", sets, |c, name| match all.attributes.get_key_value(name) {
+    pub(super) fn attributes_of_sets(
+        &mut self,
+        key: &str,
+        sets: &[String],
+        all: &Definitions,
+    ) -> Vec<AttributeId> {
+        let mut ids = BTreeSet::new();
+        let mut seen = BTreeSet::new();
+        self.each(key, sets, |c, name| match all.attributes.get_key_value(name) {
             Some((name, _)) if !seen.insert(name) => {}
             Some((_, set)) => {
                 ids.extend(set.keys().filter_map(|name| c.names.attributes.get(name)))

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::declare::at;
-use crate::def::{Definitions, FollowOn, Multiply, Op};
+use crate::def::{Definitions, FollowOn, Multiply, Op, Replaces, StackLevel};
 use crate::formula::Need;
 use crate::rules::tables::{Effect, MAX_COST_ATTRIBUTES, Modifier, Scaling, Tables};
 use crate::rules::{Report, Segment};
@@ -63,6 +63,7 @@ pub(super) fn summed_reductions(tables: &Tables, report: &mut Report) {
     for (effect, name) in tables.effects.iter().zip(tables.names.effects.iter()) {
         for modifier in &effect.held {
             let reduces = modifier.op == Op::Multiply
+                && modifier.group.is_none()
                 && modifier.magnitude.constant().is_some_and(|m| m < Num::ONE);
             if reduces && !tables.attributes[modifier.attribute.index()].strongest_only {
                 let group = reductions.entry((modifier.attribute, modifier.channel)).or_default();
@@ -84,9 +85,12 @@ pub(super) fn summed_reductions(tables: &Tables, report: &mut Report) {
 }
 
 fn can_repeat(effect: &Effect) -> bool {
-    effect.stacking.as_ref().is_none_or(|stacking| {
-        stacking.by_source || (stacking.limit > 1 && stacking.scaling == Scaling::Auto)
-    })
+    effect.replaces != Some(Replaces::Any)
+        && effect.stacking.as_ref().is_none_or(|stacking| {
+            stacking.by_source
+                || stacking.level == StackLevel::Separate
+                || (stacking.limit > 1 && stacking.scaling == Scaling::Auto)
+        })
 }
 
 /// Warns about effects that read a caller value, wherever they are applied without any.
@@ -116,6 +120,11 @@ fn unset_callers(definitions: &Definitions, tables: &Tables, report: &mut Report
             for (index, follow_on) in list.iter().enumerate() {
                 check(owner, &[index.into()], &follow_on.effect);
             }
+        }
+        let thresholds = effect.stacking.iter().flat_map(|stacking| &stacking.thresholds);
+        for (index, threshold) in thresholds.enumerate() {
+            let place = [index.into(), "apply".into()];
+            check(&["effect", name, "stacking", "thresholds"], &place, &threshold.apply);
         }
         for (index, execution) in effect.executions.iter().enumerate() {
             for (number, step) in execution.steps.iter().enumerate() {

@@ -1,8 +1,7 @@
 //! Starting, ending and asking about abilities.
 
-use crate::spec::Details;
 use crate::world::evaluator::formula::Tally;
-use crate::world::state::records::{Instance, NEVER};
+use crate::world::state::records::NEVER;
 use crate::world::state::variables::variables;
 use crate::{
     AbilityHandle, AbilityId, ActorId, Context, Fix, GameplayEvent, Num, Refusal, Tag, World,
@@ -167,27 +166,32 @@ impl World {
             .map(drop)
     }
 
-    /// The longest of the effects that keep an ability cooling down, if there is one.
+    /// The longest of the effects that keep an ability cooling down, if there is one. Of spent
+    /// [charges](Self::charges), only the next to come back counts, whether or not others are left.
     pub fn cooldown(&self, actor: ActorId, ability: AbilityId) -> Option<Cooldown> {
-        let (rules, actor) = (self.tables(), self.actors.live(actor)?);
-        let cooling = &rules.abilities.get(ability.index())?.cooling;
-        let cools = |instance: &&Instance| {
-            let own = &rules.effects[instance.effect.index()].granted_tags;
-            let extra =
-                actor.details_of(instance.serial).unwrap_or(Details::EMPTY).granted_tags.as_slice();
-            cooling.iter().any(|range| range.meets(own) || range.meets(extra))
+        let (slot, ability) =
+            (self.actors.slot(actor)?, self.tables().abilities.get(ability.index())?);
+        let cooldowns = |tags| {
+            self.evaluator().granting(slot, tags).map(|instance| {
+                let info = self.info(&self.actors[slot], instance);
+                Cooldown {
+                    remaining_ticks: info.remaining_ticks.unwrap_or(NEVER),
+                    total_ticks: info.duration_ticks.unwrap_or(NEVER),
+                }
+            })
         };
-        let describe = |instance| {
-            let info = self.info(actor, instance);
-            Cooldown {
-                remaining_ticks: info.remaining_ticks.unwrap_or(NEVER),
-                total_ticks: info.duration_ticks.unwrap_or(NEVER),
-            }
-        };
-        actor
-            .uninhibited()
-            .filter(cools)
-            .map(describe)
-            .max_by_key(|cooldown| cooldown.remaining_ticks)
+        let remaining = |cooldown: &Cooldown| cooldown.remaining_ticks;
+        let next_charge =
+            ability.charges.as_ref().and_then(|it| cooldowns(&it.spent).min_by_key(remaining));
+        cooldowns(&ability.cooling).chain(next_charge).max_by_key(remaining)
+    }
+
+    /// How many charges an ability has left, if the actor has it and it has `charges`.
+    pub fn charges(&self, actor: ActorId, ability: AbilityId) -> Option<u32> {
+        let (evaluator, slot) = (self.evaluator(), self.actors.slot(actor)?);
+        let grant = self.actors[slot].grants.iter().find(|grant| grant.ability == ability)?;
+        let charges = self.tables().abilities[ability.index()].charges.as_ref()?;
+        let run = evaluator.plan_run(slot, grant, &Activation::default());
+        Some(evaluator.charges_left(slot, charges, &run, &mut Tally::unmetered()))
     }
 }

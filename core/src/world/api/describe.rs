@@ -158,6 +158,7 @@ fn why(reason: Refusal) -> String {
         Refusal::Condition => "the condition is false",
         Refusal::Chance => "the chance did not come up",
         Refusal::Overflow => "the stack is full",
+        Refusal::Stacking => "the stack has a higher level, or another source",
         Refusal::Tags => "the tag requirements fail, or it is blocked",
         Refusal::Cooldown => "it is cooling down",
         Refusal::Cost => "the cost cannot be paid",

@@ -175,6 +175,11 @@ impl World {
             let effect = &engine.rules.effects[engine.actor(slot).instances[place].effect.index()];
             change(engine, effect, slot, place);
             engine.updater.recompute(slot, &effect.held_attributes, Part::Current, false);
+            let instance = engine.actor(slot).instances[place];
+            engine.updater.update_cues(slot, &instance, |_| true);
+            if effect.live_tests.is_some() || effect.live_duration {
+                engine.updater.finish_reconciling(slot);
+            }
             Some(())
         });
         changed.flatten().is_some()

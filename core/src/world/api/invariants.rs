@@ -36,7 +36,7 @@ fn check_values(evaluator: Evaluator<'_>, slot: Slot) -> Result<(), String> {
     let (rules, actor) = (evaluator.rules, evaluator.actor(slot));
     let attributes = &rules.templates[actor.head.template.index()].attributes;
     for (&id, &Value { base, current }) in attributes.iter().zip(&actor.values) {
-        if rules.attributes[id.index()].unpredictable {
+        if rules.attributes[id.index()].unpredictable || actor.place(rules, id).is_none() {
             continue;
         }
         let name = rules.names.attributes.name(id.index());

@@ -60,6 +60,9 @@ impl Engine<'_> {
     fn react_to(&mut self, slot: Slot, reaction: &Reaction) {
         match *reaction {
             Reaction::Change => {
+                if self.rules.uses.live_tests.at_all() {
+                    self.reacting(|engine| engine.updater.retest_followers(slot));
+                }
                 self.wake_watchers(slot);
                 self.fire_tag_triggers(slot);
             }
@@ -80,6 +83,10 @@ impl Engine<'_> {
                     self.execute_instance(slot, place);
                 }
             }
+            Reaction::StackThreshold { effect, reached, source, level } => {
+                self.follow_stack_threshold(slot, effect, reached.then_some((source, level)))
+            }
+            Reaction::LiveCues { attribute } => self.updater.update_live_cues(slot, attribute),
             Reaction::End(ref ended) => self.follow_end(slot, ended),
         }
     }

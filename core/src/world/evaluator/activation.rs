@@ -61,7 +61,7 @@ impl<'w> Evaluator<'w> {
         Ok(run)
     }
 
-    fn plan_run(self, slot: Slot, grant: &Grant, activation: &Activation) -> Run {
+    pub(crate) fn plan_run(self, slot: Slot, grant: &Grant, activation: &Activation) -> Run {
         let actor = self.actor(slot);
         Run {
             grant: grant.serial,
@@ -117,7 +117,12 @@ impl<'w> Evaluator<'w> {
     ) -> Result<(), Refusal> {
         let ability = &self.rules.abilities[run.ability.index()];
         tally.fuel += fuel::COOLDOWN_TEST * ability.cooling.len();
-        if ability.cooling.iter().any(|&range| self.actor(slot).has(range)) {
+        if ability.cooling.iter().any(|&range| self.actor(slot).has(range))
+            || ability
+                .charges
+                .as_ref()
+                .is_some_and(|charges| self.charges_left(slot, charges, run, tally) == 0)
+        {
             return Err(Refusal::Cooldown);
         }
         let Some(cost) = ability.cost else { return Ok(()) };

@@ -21,6 +21,16 @@ impl Evaluator<'_> {
         }
     }
 
+    /// An attribute's base, or for a meta attribute the sum of those that it drains.
+    pub(crate) fn reserve(self, slot: Slot, id: AttributeId) -> Num {
+        let base = |id: &AttributeId| self.actor(slot).value(self.rules, *id).base;
+        self.rules.attributes[id.index()]
+            .drains
+            .iter()
+            .map(base)
+            .fold(base(&id), |sum, base| sum + base)
+    }
+
     /// How low a drain or a cost may take a base.
     pub(super) fn floor(self, slot: Slot, id: AttributeId) -> Num {
         self.rules.attributes[id.index()].min.map_or(Num::ZERO, |min| self.bound(slot, min))

@@ -16,13 +16,15 @@ pub(crate) struct CueParts {
     pub(crate) params: CueParams,
     level: Num,
     normalized: Num,
+    stacks: u32,
+    updates: bool,
 }
 
 impl CueParts {
     pub(crate) fn of(tag: Tag, spec: &SpecRef<'_>, magnitude: Num) -> Self {
         let params =
             CueParams { tag, source: spec.source, magnitude, context: spec.details().context };
-        Self { level: spec.level, ..params.into() }
+        Self { level: spec.level, stacks: spec.stacks, ..params.into() }
     }
 
     pub(crate) fn of_effect(cue: &EffectCue, spec: &SpecRef<'_>, magnitude: Num) -> Self {
@@ -38,7 +40,7 @@ impl CueParts {
 
 impl From<CueParams> for CueParts {
     fn from(params: CueParams) -> Self {
-        Self { params, level: Num::ONE, normalized: Num::ONE }
+        Self { params, level: Num::ONE, normalized: Num::ONE, stacks: 1, updates: false }
     }
 }
 
@@ -97,11 +99,8 @@ impl Evaluator<'_> {
             let magnitude = self.value_of(&scope, &held.magnitude, tally);
             sum + stacked(self.rules, effect, held.op, magnitude, instance.stacks)
         });
-        CueParts::of_effect(
-            cue,
-            &SpecRef { source: instance.cue_source(), ..spec },
-            magnitude.settle(),
-        )
+        let spec = SpecRef { source: instance.cue_source(), ..spec };
+        CueParts { updates: cue.updates, ..CueParts::of_effect(cue, &spec, magnitude.settle()) }
     }
 
     pub(crate) fn is_silent(self, slot: Slot) -> bool {
@@ -109,8 +108,13 @@ impl Evaluator<'_> {
     }
 
     pub(crate) fn build_cue(self, slot: Slot, phase: CuePhase, parts: &CueParts) -> Cue {
-        let CueParts { params: CueParams { tag, source, magnitude, context }, level, normalized } =
-            *parts;
+        let CueParts {
+            params: CueParams { tag, source, magnitude, context },
+            level,
+            normalized,
+            stacks,
+            updates,
+        } = *parts;
         let tags_of = |actor| {
             let mut set = TagSet::default();
             for held in self.actors().remembered(actor).into_iter().flat_map(|actor| &actor.tags) {
@@ -130,6 +134,8 @@ impl Evaluator<'_> {
             magnitude,
             normalized,
             level,
+            stacks,
+            updates,
             source_tags: tags_of(source),
             target_tags: tags_of(target),
             context,

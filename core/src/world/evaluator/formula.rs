@@ -48,15 +48,19 @@ impl Evaluator<'_> {
         Rng::stream(self.seed(), head.stream.into()).after(head.draws.wrapping_add(pending_draws))
     }
 
+    /// Whether the tick has the fuel for what has been tallied.
+    #[inline]
+    pub(super) fn can_afford(self, tally: &Tally) -> bool {
+        tally.unmetered || self.meter().has_fuel_for(tally.fuel)
+    }
+
     /// A formula's settled value, or 0 once the fuel has run out.
     #[inline]
     pub(crate) fn value_of(self, scope: &Scope<'_>, formula: &Compiled, tally: &mut Tally) -> Num {
         tally.fuel += fuel::formula(formula);
         match formula.constant() {
             Some(value) => value,
-            None if tally.unmetered || self.meter().has_fuel_for(tally.fuel) => {
-                self.eval(scope, &formula.expr, tally).settle()
-            }
+            None if self.can_afford(tally) => self.eval(scope, &formula.expr, tally).settle(),
             None => Num::ZERO,
         }
     }

@@ -11,7 +11,7 @@ use crate::world::access::Evaluator;
 use crate::world::fuel;
 use crate::world::state::actors::Slot;
 use crate::world::state::records::Instance;
-use crate::{AttributeId, Num};
+use crate::{AttributeId, Num, Tag};
 
 /// What `base` becomes when a modifier executes on it.
 #[inline]
@@ -113,7 +113,7 @@ pub(crate) enum Term<'a> {
     Channel { number: u8, base: Num, channel: &'a Channel },
 }
 
-impl Evaluator<'_> {
+impl<'w> Evaluator<'w> {
     /// The value that an attribute's held modifiers make of `base`, before hooks and the clamp.
     #[inline]
     pub(crate) fn aggregate(
@@ -133,9 +133,19 @@ impl Evaluator<'_> {
                 let held = &effects[instance.effect.index()].held;
                 tally.fuel += fuel::CHANNEL_INSTANCE + fuel::CHANNEL_MODIFIER * held.len();
                 for modifier in held {
-                    if modifier.attribute == id && modifier.channel == number {
+                    if modifier.attribute == id
+                        && modifier.channel == number
+                        && modifier.group.is_none()
+                    {
                         self.include(slot, (instance, modifier), &mut sum, tally, &mut observe);
                     }
+                }
+            }
+            for &group in &rules.attributes[id.index()].groups {
+                if let Some(strongest) =
+                    self.strongest_of_group(slot, (id, number, group), value, tally)
+                {
+                    self.include(slot, strongest, &mut sum, tally, &mut observe);
                 }
             }
             if let Some((_, op, magnitude)) = sum.strongest {
@@ -145,6 +155,38 @@ impl Evaluator<'_> {
             value = sum.channel.result(value);
         }
         value
+    }
+
+    /// The held modifier of a group that would move a channel's `input` the furthest by itself, or
+    /// the oldest of several.
+    #[inline(never)]
+    fn strongest_of_group(
+        self,
+        slot: Slot,
+        (id, channel, group): (AttributeId, u8, Tag),
+        input: Num,
+        tally: &mut Tally,
+    ) -> Option<(&'w Instance, &'w Modifier)> {
+        let mut strongest = None;
+        for instance in self.actor(slot).uninhibited() {
+            let held = &self.rules.effects[instance.effect.index()].held;
+            tally.fuel += fuel::CHANNEL_INSTANCE + fuel::CHANNEL_MODIFIER * held.len();
+            if !self.can_afford(tally) {
+                return None;
+            }
+            let is_member = |modifier: &&Modifier| {
+                (modifier.attribute, modifier.channel, modifier.group) == (id, channel, Some(group))
+                    && instance.counts(modifier)
+            };
+            for modifier in held.iter().filter(is_member) {
+                let magnitude = self.held_magnitude(slot, instance, modifier, tally);
+                let strength = (execute_op(modifier.op, input, magnitude) - input).abs().settle();
+                if strongest.is_none_or(|(most, _)| strength > most) {
+                    strongest = Some((strength, (instance, modifier)));
+                }
+            }
+        }
+        strongest.map(|(_, member)| member)
     }
 
     /// Kept out of the search for modifiers, which passes over most of them.

@@ -204,7 +204,42 @@ impl Actor {
     #[inline]
     pub(crate) fn place(&self, rules: &Tables, attribute: AttributeId) -> Option<Place<Value>> {
         let places = &rules.templates[self.head.template.index()].places;
-        places.get(attribute.index()).copied().flatten().map(|place| Place::new(place.into()))
+        match places.get(attribute.index()) {
+            Some(&Some(place)) => Some(Place::new(place.into())),
+            _ if rules.uses.granted_attributes => self.granted_place(rules, attribute),
+            _ => None,
+        }
+    }
+
+    #[cold]
+    fn granted_place(&self, rules: &Tables, attribute: AttributeId) -> Option<Place<Value>> {
+        self.reserved_place(rules, attribute)
+            .filter(|_| self.granted_by(rules, attribute) > Some(0))
+    }
+
+    /// The place that an attribute has in `values` whenever the actor has it.
+    pub(crate) fn reserved_place(
+        &self,
+        rules: &Tables,
+        attribute: AttributeId,
+    ) -> Option<Place<Value>> {
+        rules.templates[self.head.template.index()]
+            .attributes
+            .binary_search(&attribute)
+            .ok()
+            .map(Place::new)
+    }
+
+    /// How many instances give it an attribute, unless that is one of its own.
+    pub(crate) fn granted_by(&self, rules: &Tables, attribute: AttributeId) -> Option<usize> {
+        let own = rules.templates[self.head.template.index()].places.get(attribute.index());
+        let gives = |instance: &&Instance| {
+            rules.effects[instance.effect.index()]
+                .granted_attributes
+                .binary_search(&attribute)
+                .is_ok()
+        };
+        own.copied().flatten().is_none().then(|| self.uninhibited().filter(gives).count())
     }
 
     /// An attribute that the actor lacks reads 0.

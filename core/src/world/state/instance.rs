@@ -1,9 +1,10 @@
 //! What follows from an instance alone.
 
 use super::records::Instance;
-use crate::ActorId;
+use crate::rules::Tables;
 use crate::rules::tables::Modifier;
 use crate::spec::{Details, SpecRef, Spill};
+use crate::{ActorId, Tag};
 
 impl Instance {
     #[inline]
@@ -23,6 +24,12 @@ impl Instance {
     /// The source that identifies its lasting cues.
     pub(crate) fn cue_source(&self) -> ActorId {
         self.first_source.checked_sub(1).map_or(self.source, ActorId)
+    }
+
+    /// Whether one of its lasting cues has this tag and source.
+    pub(crate) fn has_cue(&self, rules: &Tables, tag: Tag, source: ActorId) -> bool {
+        self.cue_source() == source
+            && rules.effects[self.effect.index()].cues.iter().any(|cue| cue.tag == tag)
     }
 
     pub(crate) fn keep_cue_source(&mut self, first: ActorId) {

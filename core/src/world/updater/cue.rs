@@ -1,12 +1,15 @@
 //! Raising cues.
 
+use crate::rules::tables::EffectCue;
 use crate::serial::{CueSerial, RunSerial};
+use crate::spec::Details;
 use crate::world::access::Updater;
 use crate::world::evaluator::cue::CueParts;
+use crate::world::evaluator::formula::Tally;
 use crate::world::fuel;
 use crate::world::state::actors::Slot;
 use crate::world::state::records::{Instance, ManualCue};
-use crate::{Cue, CueParams, CuePhase, Limit};
+use crate::{AttributeId, Cue, CueParams, CuePhase, Limit};
 
 impl Updater<'_> {
     pub(crate) fn set_suppressed(&mut self, slot: Slot, suppress: bool) {
@@ -57,10 +60,7 @@ impl Updater<'_> {
     pub(super) fn switch_cue(&mut self, slot: Slot, parts: CueParts, on: bool) {
         let rules = self.rules;
         let (actor, CueParams { tag, source, .. }) = (self.actor(slot), parts.params);
-        let has_it = |held: &&Instance| {
-            held.cue_source() == source
-                && rules.effects[held.effect.index()].cues.iter().any(|cue| cue.tag == tag)
-        };
+        let has_it = |held: &&Instance| held.has_cue(rules, tag, source);
         let manual = actor.cues.iter().filter(|cue| cue.tag == tag && cue.source == source).count();
         let twins = (actor.uninhibited().filter(has_it).count() + manual) as u32;
         self.charge(fuel::CUE_TWIN_TEST * (actor.instances.len() + actor.cues.len()));
@@ -70,6 +70,44 @@ impl Updater<'_> {
             self.raise_numbered(slot, CuePhase::WhileActive, &parts, twins - 1);
         } else {
             self.raise_numbered(slot, CuePhase::Removed, &parts, twins);
+        }
+    }
+
+    /// Raises anew those of an instance's lasting cues that update, and that `which` picks.
+    pub(crate) fn update_cues(
+        &mut self,
+        slot: Slot,
+        instance: &Instance,
+        which: impl Fn(&EffectCue) -> bool,
+    ) {
+        let rules = self.rules;
+        let effect = &rules.effects[instance.effect.index()];
+        for cue in
+            effect.cues.iter().filter(|cue| cue.updates && !instance.inhibited.get() && which(cue))
+        {
+            let (actor, mut tally) = (self.actor(slot), Tally::default());
+            let is_older_twin = |held: &&Instance| {
+                held.serial < instance.serial && held.has_cue(rules, cue.tag, instance.cue_source())
+            };
+            let ordinal = actor.uninhibited().filter(is_older_twin).count() as u32;
+            let details = actor.details_of(instance.serial).unwrap_or(Details::EMPTY);
+            let parts = self.evaluator().lasting_parts(slot, cue, instance, details, &mut tally);
+            let search = fuel::CUE_TWIN_TEST * actor.instances.len()
+                + fuel::CUE_MODIFIER * effect.held.len();
+            if self.try_charge(slot, tally.fuel + search).is_ok() {
+                self.raise_numbered(slot, CuePhase::WhileActive, &parts, ordinal);
+            }
+        }
+    }
+
+    /// Updates the cues whose magnitude follows other values, now that `attribute` has changed.
+    pub(crate) fn update_live_cues(&mut self, slot: Slot, attribute: AttributeId) {
+        self.charge(fuel::READER_INSTANCE * self.actor(slot).instances.len());
+        for place in self.actor(slot).instances.places() {
+            let instance = self.actor(slot).instances[place];
+            if self.rules.effects[instance.effect.index()].follows {
+                self.update_cues(slot, &instance, |cue| cue.attribute == Some(attribute));
+            }
         }
     }
 

@@ -6,7 +6,7 @@ use crate::world::access::Updater;
 use crate::world::evaluator::formula::Tally;
 use crate::world::evaluator::scope::Scope;
 use crate::world::state::actors::Slot;
-use crate::{Num, Rng};
+use crate::{Fault, Num, Rng};
 
 impl Updater<'_> {
     /// An actor's stream, which is good for one draw.
@@ -35,6 +35,12 @@ impl Updater<'_> {
 
     #[inline(always)]
     pub(crate) fn apply_tally(&mut self, slot: Slot, tally: Tally) {
+        _ = self.try_apply_tally(slot, tally);
+    }
+
+    /// It fails if the fuel ran out, in which case what was evaluated means nothing.
+    #[inline]
+    pub(super) fn try_apply_tally(&mut self, slot: Slot, tally: Tally) -> Result<(), Fault> {
         if tally.draws > 0 {
             let head = &mut self.edit(slot).head;
             head.draws = head.draws.wrapping_add(tally.draws);
@@ -42,7 +48,7 @@ impl Updater<'_> {
         if tally.has_faults() {
             self.report_faults(slot, tally);
         }
-        _ = self.try_charge(slot, tally.fuel);
+        self.try_charge(slot, tally.fuel)
     }
 
     #[cold]

@@ -8,38 +8,133 @@ use crate::serial::InstanceSerial;
 use crate::spec::Details;
 use crate::world::access::Updater;
 use crate::world::evaluator::formula::Tally;
-use crate::world::fuel::{self, Fuel};
+use crate::world::fuel;
 use crate::world::state::actors::Slot;
 use crate::world::state::list::Place;
-use crate::world::state::meter::MAX_DEPTH;
 use crate::world::state::records::Instance;
-use crate::{AttributeId, EffectHandle, Event, Fault};
+use crate::{AttributeId, EffectHandle, Event};
+
+/// What becomes of the attributes that an instance gives, as it goes on or off.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Attributes {
+    Switched,
+    /// The instance that it replaces gave them, so they keep their values.
+    Kept,
+}
 
 impl Updater<'_> {
     /// Brings a new instance, which is in its pool, into effect.
     #[inline]
     pub(crate) fn start_instance(&mut self, slot: Slot, instance: &Instance, details: &Details) {
-        if instance.inhibited.get() {
-            let handle = EffectHandle { actor: self.id(slot), serial: instance.serial };
-            self.emit(Event::Inhibited { effect: instance.effect, handle, inhibited: true });
-            return self.reconcile(slot, &[]);
-        }
-        self.switch_instance(slot, instance, details, true);
-        self.queue_switch(slot, &self.rules.effects[instance.effect.index()], instance.serial);
+        self.put_on(slot, instance, details, Attributes::Switched);
         self.finish_reconciling(slot);
     }
 
-    /// Puts on, or takes off, an instance's tags, freeze, modifiers and cues, all together. The
-    /// pool already shows it as holding them, or not.
+    /// As [`start_instance`](Self::start_instance), for one that takes the place of an instance
+    /// which has been [taken out](Self::take_out). What both hold never goes off, and never counts twice.
+    pub(crate) fn start_in_place_of(
+        &mut self,
+        slot: Slot,
+        instance: &Instance,
+        details: &Details,
+        old: Ended,
+    ) {
+        let (was, was_details) = (old.instance, old.details);
+        self.queue(slot, Reaction::End(old));
+        let attributes = if was.inhibited.get() { Attributes::Switched } else { Attributes::Kept };
+        self.put_on(slot, instance, details, attributes);
+        if !was.inhibited.get() {
+            let details = was_details.as_ref().unwrap_or(Details::EMPTY);
+            self.switch_holdings(slot, &was, details, false, Attributes::Switched);
+        }
+        self.finish_reconciling(slot);
+    }
+
+    #[inline]
+    fn put_on(
+        &mut self,
+        slot: Slot,
+        instance: &Instance,
+        details: &Details,
+        attributes: Attributes,
+    ) {
+        if instance.inhibited.get() {
+            let handle = EffectHandle { actor: self.id(slot), serial: instance.serial };
+            self.emit(Event::Inhibited { effect: instance.effect, handle, inhibited: true });
+            return self.recompute(slot, &[], Part::Current, true);
+        }
+        self.switch_holdings(slot, instance, details, true, attributes);
+        self.switch_cues(slot, instance, details, true);
+        self.queue_switch(slot, &self.rules.effects[instance.effect.index()], instance.serial);
+    }
+
+    /// Puts on, or takes off, all that an instance holds but its abilities. The pool already shows
+    /// it as holding them, or not.
     #[inline]
     fn switch_instance(&mut self, slot: Slot, instance: &Instance, details: &Details, on: bool) {
+        self.switch_holdings(slot, instance, details, on, Attributes::Switched);
+        self.switch_cues(slot, instance, details, on);
+    }
+
+    /// Switches an instance's tags, freeze, attributes and modifiers, all together.
+    #[inline]
+    fn switch_holdings(
+        &mut self,
+        slot: Slot,
+        instance: &Instance,
+        details: &Details,
+        on: bool,
+        attributes: Attributes,
+    ) {
         let effect = &self.rules.effects[instance.effect.index()];
         self.count_tags(slot, &effect.granted_tags, on);
         self.count_tags(slot, details.granted_tags.as_slice(), on);
         if effect.freezes {
             self.freeze(slot, on);
         }
-        self.recompute(slot, &effect.held_attributes, Part::Current, true);
+        if effect.granted_attributes.is_empty() || attributes == Attributes::Kept {
+            self.recompute(slot, &effect.held_attributes, Part::Current, true);
+        } else {
+            match on {
+                true => self.add_attributes(slot, &effect.granted_attributes),
+                false => self.remove_attributes(slot, &effect.granted_attributes),
+            }
+            self.recompute_in_order(slot, &effect.held_attributes, Part::Current, true);
+        }
+        if effect.stacking.is_some() {
+            let stacks = instance.stacks;
+            self.queue_stack_thresholds(slot, instance, if on { [0, stacks] } else { [stacks, 0] });
+        }
+    }
+
+    /// Queues each stack threshold that lies between two counts of an instance.
+    pub(crate) fn queue_stack_thresholds(
+        &mut self,
+        slot: Slot,
+        instance: &Instance,
+        [old, new]: [u32; 2],
+    ) {
+        let Instance { source, level, .. } = *instance;
+        for &(stacks, effect) in self.rules.effects[instance.effect.index()].stack_thresholds() {
+            if (old >= stacks) != (new >= stacks) && self.try_charge(slot, fuel::THRESHOLD).is_ok()
+            {
+                self.queue(
+                    slot,
+                    Reaction::StackThreshold { effect, reached: new >= stacks, source, level },
+                );
+            }
+        }
+    }
+
+    #[inline]
+    pub(crate) fn switch_cues(
+        &mut self,
+        slot: Slot,
+        instance: &Instance,
+        details: &Details,
+        on: bool,
+    ) {
+        let effect = &self.rules.effects[instance.effect.index()];
         for cue in &effect.cues {
             // The modifiers report their own faults, so only the fuel counts here.
             let mut tally = Tally::default();
@@ -56,10 +151,10 @@ impl Updater<'_> {
         }
     }
 
-    /// Takes an instance out of its pool, with everything that it holds but its abilities. Its
-    /// details go into `ended`, which is too large to pass by value.
+    /// Takes an instance out of its pool, and leaves on what it holds. Its details go into `ended`,
+    /// which is too large to pass by value.
     #[inline]
-    pub(crate) fn detach(&mut self, slot: Slot, place: Place<Instance>, ended: &mut Ended) {
+    pub(crate) fn take_out(&mut self, slot: Slot, place: Place<Instance>, ended: &mut Ended) {
         let (actor, expired) = (self.edit(slot), ended.expired);
         let instance = actor.instances.remove(place);
         if !actor.details.is_empty() {
@@ -74,6 +169,13 @@ impl Updater<'_> {
         }
         let handle = EffectHandle { actor: self.id(slot), serial: instance.serial };
         self.emit(Event::Removed { effect: instance.effect, handle, expired });
+    }
+
+    /// [Takes out](Self::take_out) an instance, with everything that it holds but its abilities.
+    #[inline]
+    pub(crate) fn detach(&mut self, slot: Slot, place: Place<Instance>, ended: &mut Ended) {
+        self.take_out(slot, place, ended);
+        let instance = ended.instance;
         if instance.inhibited.get() {
             self.recompute(slot, &[], Part::Current, true);
         } else {
@@ -98,45 +200,7 @@ impl Updater<'_> {
         self.queue_change(slot);
     }
 
-    /// Changes the oldest instance that its `removed_when` or `ongoing` says must, until none must.
-    fn retest(&mut self, slot: Slot) {
-        let mut changes_left = usize::from(MAX_DEPTH) * self.actor(slot).instances.len();
-        while let Ok(Some((place, remove))) = self.first_to_change(slot) {
-            if changes_left == 0 {
-                self.fault(slot, Fault::Depth);
-                return;
-            }
-            changes_left -= 1;
-            if remove {
-                let mut ended = Ended::new(self.actor(slot).instances[place], false);
-                self.detach(slot, place, &mut ended);
-                self.queue(slot, Reaction::End(ended));
-            } else {
-                self.toggle_inhibition(slot, place);
-            }
-        }
-    }
-
-    /// An instance's place, and whether it is to be removed rather than switched.
-    fn first_to_change(&mut self, slot: Slot) -> Result<Option<(Place<Instance>, bool)>, Fault> {
-        let rules = self.rules;
-        if self.actor(slot).is_despawned() {
-            return Ok(None);
-        }
-        let (actor, mut fuel, mut remove) = (self.actor(slot), Fuel::NONE, false);
-        let found = actor.instances.place_of(|instance| {
-            let effect = &rules.effects[instance.effect.index()];
-            let removed_when = effect.removed_when.as_ref();
-            fuel +=
-                fuel::RETEST + fuel::query(&effect.ongoing) + fuel::optional_query(removed_when);
-            remove = removed_when.is_some_and(|query| actor.satisfies(query));
-            remove || actor.satisfies(&effect.ongoing) == instance.inhibited.get()
-        });
-        self.try_charge(slot, fuel + fuel::RETEST_CHANGE * usize::from(found.is_some()))?;
-        Ok(found.map(|place| (place, remove)))
-    }
-
-    fn toggle_inhibition(&mut self, slot: Slot, place: Place<Instance>) {
+    pub(super) fn toggle_inhibition(&mut self, slot: Slot, place: Place<Instance>) {
         let instance = &mut self.edit(slot).instances[place];
         let inhibited = !instance.inhibited.get();
         instance.inhibited = inhibited.into();

@@ -3,10 +3,12 @@
 mod attribute;
 mod cue;
 mod formula;
+mod granted;
 pub(super) mod instance;
 mod limits;
 pub(super) mod reactions;
 pub(super) mod recompute;
+mod retest;
 mod spill;
 mod tags;
 mod task;

@@ -6,7 +6,7 @@ use super::instance::Ended;
 use crate::serial::InstanceSerial;
 use crate::world::access::Updater;
 use crate::world::state::actors::Slot;
-use crate::{ActorId, AttributeId, Num};
+use crate::{ActorId, AttributeId, EffectId, Num};
 
 /// Something for the engine to do, once the change that caused it is whole.
 #[derive(Debug)]
@@ -20,6 +20,10 @@ pub(crate) enum Reaction {
     Switch { serial: InstanceSerial },
     /// An instance's inhibition ended, and it executes.
     Resumption { serial: InstanceSerial },
+    /// The stacks that an instance holds, which are none while it is inhibited, passed a threshold.
+    StackThreshold { effect: EffectId, reached: bool, source: ActorId, level: Num },
+    /// A value changed, which may be because the magnitude of a lasting cue did.
+    LiveCues { attribute: AttributeId },
     /// An instance was removed.
     End(Ended),
 }
@@ -100,7 +104,9 @@ impl Updater<'_> {
     /// Queues a look at what is watching an actor, if anything can be.
     #[inline]
     pub(super) fn queue_change(&mut self, slot: Slot) {
-        let watched = self.rules.uses.tag_triggers || !self.actor(slot).tasks.is_empty();
+        let uses = &self.rules.uses;
+        let watched =
+            uses.tag_triggers || uses.live_tests.at_all() || !self.actor(slot).tasks.is_empty();
         if watched && !self.reactions().ends_with_change(slot) {
             self.queue(slot, Reaction::Change);
         }

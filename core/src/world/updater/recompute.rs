@@ -74,7 +74,15 @@ impl Updater<'_> {
         }
     }
 
-    fn recompute_in_order(
+    /// Leaves stale all that depends on an attribute which has come or gone, for
+    /// [`recompute_in_order`](Self::recompute_in_order) to follow.
+    pub(super) fn mark_stale(&mut self, slot: Slot, attribute: AttributeId) {
+        for part in [Part::Base, Part::Current] {
+            self.mark_dependants(Node { slot, attribute, part });
+        }
+    }
+
+    pub(super) fn recompute_in_order(
         &mut self,
         slot: Slot,
         attributes: &[AttributeId],
@@ -271,6 +279,9 @@ impl Updater<'_> {
         self.emit(Event::AttributeChanged { actor: self.id(slot), attribute: id, old, new });
         if !attribute.bounds.is_empty() || !attribute.thresholds.is_empty() {
             self.follow_change(slot, id, old, new);
+        }
+        if self.rules.uses.live_cues {
+            self.queue(slot, Reaction::LiveCues { attribute: id });
         }
         self.queue_change(slot);
     }

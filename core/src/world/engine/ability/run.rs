@@ -1,6 +1,7 @@
 //! Starting, paying for and ending abilities.
 
-use crate::serial::{GrantSerial, RunSerial, Serial, TaskSerial};
+use crate::rules::tables::Charges;
+use crate::serial::{GrantSerial, InstanceSerial, RunSerial, Serial, TaskSerial};
 use crate::spec::Spill;
 use crate::tag::TagRange;
 use crate::world::access::Engine;
@@ -91,11 +92,19 @@ impl Engine<'_> {
         Ok(())
     }
 
-    /// Applies the cooldown, then the cost. A refusal of either does not stop the ability.
+    /// Applies the cooldowns, then the cost. A refusal of any does not stop the ability.
     fn pay(&mut self, slot: Slot, run: &Run) {
         let ability = &self.rules.abilities[run.ability.index()];
         if let Some(cooldown) = ability.cooldown {
-            self.apply_payment(slot, run, cooldown, &ability.cooldown_tags);
+            let applied = self.apply_payment(slot, run, cooldown, &ability.cooldown_tags);
+            if let (Some(serial), Some(charges @ Charges { in_turn: true, .. })) =
+                (applied, &ability.charges)
+            {
+                self.queue_charge(slot, serial, charges);
+            }
+        }
+        for &cooldown in &ability.cooldowns {
+            self.apply_payment(slot, run, cooldown, &[]);
         }
         if let Some(cost) = ability.cost {
             self.apply_payment(slot, run, cost, &[]);
@@ -103,7 +112,13 @@ impl Engine<'_> {
     }
 
     /// Applies a cost or a cooldown to a run's owner, with the run's row and caller values.
-    fn apply_payment(&mut self, slot: Slot, run: &Run, effect: EffectId, granted_tags: &[Tag]) {
+    fn apply_payment(
+        &mut self,
+        slot: Slot,
+        run: &Run,
+        effect: EffectId,
+        granted_tags: &[Tag],
+    ) -> Option<InstanceSerial> {
         let spec = self.evaluator().run_spec(slot, run, effect);
         let mut spec = granted_tags.iter().fold(spec, |spec, &tag| spec.with_granted_tag(tag));
         let mut spill = Spill::None;
@@ -111,8 +126,21 @@ impl Engine<'_> {
         for (tag, value) in run.values.iter() {
             self.updater.set_caller_value((&mut spec, &mut spill), tag, value);
         }
-        _ = self.apply_spec(&spec, spill, slot);
+        let applied = self.apply_spec(&spec, spill, slot);
         self.updater.release_spill(slot, spill);
+        applied.ok().flatten()
+    }
+
+    /// Puts off the end of a charge that has just been spent by the time that earlier ones have left.
+    fn queue_charge(&mut self, slot: Slot, serial: InstanceSerial, charges: &Charges) {
+        let actor = self.actor(slot);
+        let Some(place) = actor.instance_place(serial) else { return };
+        let earlier =
+            self.evaluator().granting(slot, &charges.spent).filter(|other| other.serial != serial);
+        let wait =
+            earlier.filter_map(|other| actor.remaining(self.rules, other, self.tick())).max();
+        let ends = &mut self.edit(slot).instances[place].ends;
+        *ends = ends.saturating_add(wait.unwrap_or(0));
     }
 
     /// Cancels the running abilities that have an asset tag in `ranges`.

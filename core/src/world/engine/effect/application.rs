@@ -1,15 +1,19 @@
 //! Applying an effect: the checks in order, then an execution or an instance, then what follows.
 
-use crate::def::Side;
+use crate::def::{Replaces, Side};
 use crate::formula::{truth, whole_ticks};
-use crate::rules::tables::{Duration, Effect, FollowOn};
+use crate::rules::tables::{Duration, Effect};
 use crate::serial::InstanceSerial;
 use crate::spec::{Details, SpecRef, Spill};
 use crate::world::access::Engine;
+use crate::world::evaluator::formula::Tally;
+use crate::world::evaluator::live::Standing;
 use crate::world::fuel::{self, Fuel};
 use crate::world::state::actors::Slot;
+use crate::world::state::list::Place;
 use crate::world::state::meter::Nesting;
 use crate::world::state::records::Instance;
+use crate::world::updater::instance::Ended;
 use crate::{ActorId, Context, EffectId, Event, Limit, Num, Refusal, Spec, Tag, Which};
 
 /// The serial of the instance that was made or joined, if the effect lasts.
@@ -122,6 +126,7 @@ impl Engine<'_> {
         if !self.actor(slot).satisfies(&effect.requires)
             || !self.evaluator().remembered_satisfies(spec.source, &effect.source_requires)
             || removed_when.is_some_and(|query| self.actor(slot).satisfies(query))
+            || self.standing(effect, spec, slot) == Standing::Removed
         {
             return Err(Refusal::Requirements);
         }
@@ -138,9 +143,19 @@ impl Engine<'_> {
             return Err(Refusal::Chance);
         }
         match &effect.stacking {
-            Some(stacking) => self.test_overflow(stacking, spec, slot),
+            Some(stacking) => self.test_stack(stacking, spec, slot),
             None => Ok(()),
         }
+    }
+
+    /// What an effect's live tests say of an application.
+    #[inline]
+    fn standing(&mut self, effect: &Effect, spec: &SpecRef<'_>, slot: Slot) -> Standing {
+        let Some(tests) = &effect.live_tests else { return Standing::On };
+        let (evaluator, mut tally) = (self.evaluator(), Tally::default());
+        let standing = evaluator.standing(tests, &evaluator.spec_scope(slot, spec), &mut tally);
+        self.updater.apply_tally(slot, tally);
+        standing
     }
 
     fn test_immunity(
@@ -183,7 +198,7 @@ impl Engine<'_> {
         } else {
             let outer = self.reactions().source.replace(spec.source);
             let serial = match self.stack_place(effect, spec, slot) {
-                Some(place) => self.reacting(|engine| engine.add_stacks(slot, place, spec)),
+                Some(place) => self.join_instance(effect, spec, slot, place),
                 None => self.add_instance(effect, spec, slot),
             };
             self.reactions().source = outer;
@@ -193,6 +208,7 @@ impl Engine<'_> {
             self.remove_all(slot, Which::Tagged(query), None, Some(spec.effect));
         }
         self.apply_follow_ons(slot, spec, &effect.on_applied);
+        effect.sends.iter().for_each(|sent| self.send_event(slot, spec, sent));
         Ok(serial)
     }
 
@@ -210,16 +226,52 @@ impl Engine<'_> {
         if effect.has_stack_ends() && stacks > self.rules.capacity.stacks {
             return Err(self.updater.exceeded(slot, Limit::Stacks).into());
         }
-        let serial = self.updater.new_serial::<Instance>(slot)?;
+        let replaced = effect.replaces.and_then(|which| {
+            self.actor(slot).instances.place_of(|old| {
+                old.effect == spec.effect && (which == Replaces::Any || old.source == spec.source)
+            })
+        });
+        let serial = match replaced {
+            Some(_) => self.updater.next_serial(slot)?,
+            None => self.updater.new_serial::<Instance>(slot)?,
+        };
         let mut instance = self.new_instance(effect, &SpecRef { stacks, ..*spec }, slot);
         instance.serial = serial;
-        instance.inhibited = (!self.actor(slot).satisfies(&effect.ongoing)).into();
+        let is_on = self.actor(slot).satisfies(&effect.ongoing)
+            && self.standing(effect, &SpecRef { stacks, ..*spec }, slot) == Standing::On;
+        instance.inhibited = (!is_on).into();
         instance.ends = self.updater.timer(slot, effect, instance.duration);
         instance.executes = self.updater.timer(slot, effect, instance.period);
 
         self.emit_applied(spec, slot);
+        match replaced {
+            None => {
+                self.push_instance(effect, spec, slot, &instance);
+                self.reacting(|engine| {
+                    engine.updater.start_instance(slot, &instance, spec.details())
+                });
+            }
+            Some(place) => self.replace_instance(effect, spec, (slot, place), &instance),
+        }
+        if effect.execute_on_application
+            && let Some(place) = self.actor(slot).instance_place(serial)
+        {
+            self.execute_instance(slot, place);
+        }
+        Ok(serial)
+    }
+
+    #[inline]
+    fn push_instance(
+        &mut self,
+        effect: &Effect,
+        spec: &SpecRef<'_>,
+        slot: Slot,
+        instance: &Instance,
+    ) {
+        let Instance { serial, stacks, .. } = *instance;
         let actor = self.edit(slot);
-        actor.instances.push(instance);
+        actor.instances.push(*instance);
         actor.replace_details(serial, spec.details);
         if spec.spill != Spill::None {
             self.updater.attach_spill(slot, serial, spec.spill);
@@ -227,13 +279,31 @@ impl Engine<'_> {
         if effect.has_stack_ends() {
             self.add_stack_ends(slot, serial, instance.ends, stacks);
         }
-        self.reacting(|engine| engine.updater.start_instance(slot, &instance, spec.details()));
-        if effect.execute_on_application
-            && let Some(place) = self.actor(slot).instance_place(serial)
-        {
-            self.execute_instance(slot, place);
+    }
+
+    /// The old instance's cues stop before the new one's start, so that the two are never twins.
+    #[inline(never)]
+    fn replace_instance(
+        &mut self,
+        effect: &Effect,
+        spec: &SpecRef<'_>,
+        (slot, place): (Slot, Place<Instance>),
+        instance: &Instance,
+    ) {
+        let mut old = Ended::new(self.actor(slot).instances[place], false);
+        self.updater.take_out(slot, place, &mut old);
+        if !old.instance.inhibited.get() {
+            self.updater.switch_cues(
+                slot,
+                &old.instance,
+                old.details.as_ref().unwrap_or(Details::EMPTY),
+                false,
+            );
         }
-        Ok(serial)
+        self.push_instance(effect, spec, slot, instance);
+        self.reacting(|engine| {
+            engine.updater.start_in_place_of(slot, instance, spec.details(), old)
+        });
     }
 
     /// The part of an instance that each application decides anew.
@@ -245,7 +315,7 @@ impl Engine<'_> {
         slot: Slot,
     ) -> Instance {
         let duration = match &effect.duration {
-            _ if spec.duration != 0 => spec.duration,
+            _ if spec.duration != 0 && !effect.live_duration => spec.duration,
             _ if effect.plain_duration_ticks != 0 => effect.plain_duration_ticks,
             Duration::Ticks(ticks) => whole_ticks(self.updater.compute(slot, spec, ticks)),
             Duration::Instant | Duration::Infinite => 0,
@@ -278,39 +348,5 @@ impl Engine<'_> {
     fn closed_gates(&mut self, effect: &Effect, spec: &SpecRef<'_>, slot: Slot) -> u32 {
         self.charge(effect.gates.iter().flatten().map(fuel::query).sum());
         self.evaluator().test_gates(effect, spec.source, slot)
-    }
-
-    /// Applies the effects that follow `spec`.
-    #[inline]
-    pub(super) fn apply_follow_ons(&mut self, slot: Slot, spec: &SpecRef<'_>, list: &[FollowOn]) {
-        for follow_on in list {
-            if follow_on
-                .condition
-                .as_ref()
-                .is_none_or(|test| truth(self.updater.compute(slot, spec, test)))
-            {
-                self.apply_further(slot, spec, follow_on.to, follow_on.effect);
-            }
-        }
-    }
-
-    /// Applies an effect with the source, level and context of `spec`, to one of its ends.
-    #[inline]
-    pub(crate) fn apply_further(
-        &mut self,
-        slot: Slot,
-        spec: &SpecRef<'_>,
-        to: Side,
-        effect: EffectId,
-    ) {
-        if let Some(slot) = self.evaluator().end_slot(slot, spec, to) {
-            _ = self.apply_plain(
-                effect,
-                spec.source,
-                spec.level,
-                spec.details.map(|d| &d.context),
-                slot,
-            );
-        }
     }
 }

@@ -56,6 +56,7 @@ impl Engine<'_> {
         for (index, formula) in execution.with.iter().enumerate() {
             state.locals[index] = self.compute_for(&state, formula);
         }
+        self.measure_dealt(&mut state, execution);
         for (index, &(side, attribute, op, ref formula)) in execution.scoped.iter().enumerate() {
             let magnitude = self.compute_for(&state, formula);
             state.scoped[index] = Scoped { who: Who::of(side), attribute, op, magnitude };
@@ -66,6 +67,7 @@ impl Engine<'_> {
                 return;
             }
             self.calculation_step(&mut state, step);
+            self.measure_dealt(&mut state, execution);
         }
         if let Some((call, formulas)) = &execution.call {
             let mut arguments = [Num::ZERO; MAX_ARGUMENTS];
@@ -79,6 +81,17 @@ impl Engine<'_> {
                     arguments,
                 });
             });
+        }
+    }
+
+    #[inline]
+    fn measure_dealt(&mut self, state: &mut Calculating<'_>, execution: &Execution) {
+        for &(local, place) in &execution.dealt {
+            let attribute = self.rules.effects[state.spec.effect.index()].dealt[usize::from(place)];
+            self.charge(fuel::CALCULATION_STEP);
+            let left = self.evaluator().reserve(state.executing.slot, attribute);
+            state.locals[usize::from(local)] =
+                (state.executing.reserves[usize::from(place)] - left).settle();
         }
     }
 
@@ -106,6 +119,9 @@ impl Engine<'_> {
             CalculationAction::Context(tag) => self.set_context_value(state, tag, value),
             CalculationAction::Apply(side, effect) => {
                 self.apply_further(slot, &state.spec(), side, effect)
+            }
+            CalculationAction::Send(side, tag) => {
+                self.send_from(slot, &state.spec(), (side, tag), value)
             }
             CalculationAction::Cue(tag) => self.replace_cues(state, tag, value),
         }

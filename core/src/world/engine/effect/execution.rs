@@ -3,7 +3,7 @@
 use crate::def::Op;
 use crate::extend::Change;
 use crate::rules::Tables;
-use crate::rules::tables::{Effect, EffectCue, MAX_EFFECT_CUES};
+use crate::rules::tables::{Effect, EffectCue, MAX_DEALT, MAX_EFFECT_CUES};
 use crate::spec::SpecRef;
 use crate::world::access::Engine;
 use crate::world::evaluator::cue::CueParts;
@@ -26,6 +26,8 @@ pub(crate) struct Executing {
     /// For each cue, the change to its attribute so far, less that attribute's base at the start.
     pub(crate) changes: [Num; MAX_EFFECT_CUES],
     pub(crate) cues_replaced: bool,
+    /// What the target had at the start, of each attribute in the effect's `dealt`.
+    pub(crate) reserves: [Num; MAX_DEALT],
 }
 
 impl Executing {
@@ -82,6 +84,11 @@ impl Engine<'_> {
     pub(super) fn execute_spec(&mut self, slot: Slot, spec: &SpecRef<'_>, closed_gates: u32) {
         let effect = &self.rules.effects[spec.effect.index()];
         self.with_execution(slot, Some(spec.effect), spec.source, |engine, executing| {
+            if !effect.dealt.is_empty() {
+                for (start, &attribute) in executing.reserves.iter_mut().zip(&effect.dealt) {
+                    *start = engine.evaluator().reserve(slot, attribute);
+                }
+            }
             engine.execute_modifiers(executing, effect, spec, closed_gates);
             if effect.executions.is_empty() {
                 if !effect.cues.is_empty() {
@@ -113,6 +120,7 @@ impl Engine<'_> {
             source,
             changes: [Num::ZERO; MAX_EFFECT_CUES],
             cues_replaced: false,
+            reserves: [Num::ZERO; MAX_DEALT],
         };
         for (cue, change) in executing.cues(self.rules).iter().zip(&mut executing.changes) {
             *change = -self.cue_base(slot, cue);

@@ -3,5 +3,6 @@
 mod application;
 pub(crate) mod calculation;
 mod execution;
+mod follow;
 mod removal;
 mod stacking;

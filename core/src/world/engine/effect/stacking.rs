@@ -1,6 +1,7 @@
 //! Further applications of a stacking effect, and the ends of its stacks.
 
-use crate::def::{Expiry, StackDuration};
+use crate::def::{Expiry, StackDuration, StackLevel, StackSource};
+use crate::formula::Part;
 use crate::rules::tables::{Effect, Stacking};
 use crate::serial::InstanceSerial;
 use crate::spec::{Details, SpecRef};
@@ -21,14 +22,17 @@ impl Engine<'_> {
         spec: &SpecRef<'_>,
         slot: Slot,
     ) -> Option<Place<Instance>> {
-        let by_source = effect.stacking.as_ref()?.by_source;
+        let Stacking { by_source, level, .. } = *effect.stacking.as_ref()?;
         let joins = |held: &Instance| {
-            held.effect == spec.effect && (!by_source || held.source == spec.source)
+            held.effect == spec.effect
+                && (!by_source || held.source == spec.source)
+                && (level != StackLevel::Separate || held.level == spec.level)
         };
         self.actor(slot).instances.place_of(joins).filter(|_| !self.actor(slot).is_despawned())
     }
 
-    pub(super) fn test_overflow(
+    /// Whether the instance that an application would join takes it: its level and source, then its room.
+    pub(super) fn test_stack(
         &mut self,
         stacking: &Stacking,
         spec: &SpecRef<'_>,
@@ -38,7 +42,12 @@ impl Engine<'_> {
         else {
             return Ok(());
         };
-        let Instance { serial, stacks, .. } = self.actor(slot).instances[place];
+        let Instance { serial, stacks, level, source, .. } = self.actor(slot).instances[place];
+        if (stacking.level == StackLevel::RefuseLower && spec.level < level)
+            || (stacking.source == StackSource::Refuse && spec.source != source)
+        {
+            return Err(Refusal::Stacking);
+        }
         if stacks < stacking.limit {
             return Ok(());
         }
@@ -53,8 +62,26 @@ impl Engine<'_> {
         if overflow.clear || overflow.deny { Err(Refusal::Overflow) } else { Ok(()) }
     }
 
-    /// Adds an application to the instance at `place`, whose spec it replaces.
-    pub(super) fn add_stacks(
+    /// Adds an application to the instance at `place`, which then executes if it asks to.
+    #[inline]
+    pub(super) fn join_instance(
+        &mut self,
+        effect: &Effect,
+        spec: &SpecRef<'_>,
+        slot: Slot,
+        place: Place<Instance>,
+    ) -> Result<InstanceSerial, Refusal> {
+        let serial = self.reacting(|engine| engine.add_stacks(slot, place, spec))?;
+        if effect.stacking.as_ref().is_some_and(|stacking| stacking.execute)
+            && let Some(place) = self.actor(slot).instance_place(serial)
+        {
+            self.execute_instance(slot, place);
+        }
+        Ok(serial)
+    }
+
+    /// The instance takes the application's spec, but for what its stacking keeps.
+    fn add_stacks(
         &mut self,
         slot: Slot,
         place: Place<Instance>,
@@ -66,7 +93,27 @@ impl Engine<'_> {
         if effect.has_stack_ends() && stacks > self.rules.capacity.stacks {
             return Err(self.updater.exceeded(slot, Limit::Stacks).into());
         }
-        let mut new = self.new_instance(effect, &SpecRef { stacks, ..*spec }, slot);
+        let (levels, sources) =
+            effect.stacking.as_ref().map(|it| (it.level, it.source)).unwrap_or_default();
+        let level = match levels {
+            StackLevel::Keep => old.level,
+            StackLevel::Highest => old.level.max(spec.level),
+            _ => spec.level,
+        };
+        let keeps_source = sources == StackSource::Keep && spec.source != old.source;
+        let mut new = match keeps_source {
+            false => self.new_instance(effect, &SpecRef { stacks, level, ..*spec }, slot),
+            true => {
+                let details = self.actor(slot).details_of(old.serial).copied();
+                let kept = SpecRef {
+                    stacks,
+                    level,
+                    duration: spec.duration,
+                    ..old.spec(details.as_ref())
+                };
+                self.new_instance(effect, &kept, slot)
+            }
+        };
         (new.serial, new.inhibited, new.granting) = (old.serial, old.inhibited, old.granting);
         if !effect.cues.is_empty() {
             new.keep_cue_source(old.cue_source());
@@ -75,15 +122,8 @@ impl Engine<'_> {
 
         self.emit_applied(spec, slot);
         self.edit(slot).instances[place] = new;
-        let old_details = self.edit(slot).replace_details(old.serial, spec.details);
-        self.updater.attach_spill(slot, old.serial, spec.spill);
-        if !new.inhibited.get() {
-            let [before, after] = [old_details.as_ref().unwrap_or(Details::EMPTY), spec.details()]
-                .map(|d| d.granted_tags);
-            if before != after {
-                self.updater.count_tags(slot, after.as_slice(), true);
-                self.updater.count_tags(slot, before.as_slice(), false);
-            }
+        if !keeps_source {
+            self.take_details(slot, &new, spec);
         }
         self.report_stacks(slot, &new, old.stacks);
         if effect.stacking.as_ref().is_some_and(|stacking| stacking.repeat_cues)
@@ -98,6 +138,21 @@ impl Engine<'_> {
             self.cancel_among(slot, &effect.cancels, None);
         }
         Ok(old.serial)
+    }
+
+    /// Gives an instance the details of an application that joins it.
+    #[inline]
+    fn take_details(&mut self, slot: Slot, instance: &Instance, spec: &SpecRef<'_>) {
+        let old_details = self.edit(slot).replace_details(instance.serial, spec.details);
+        self.updater.attach_spill(slot, instance.serial, spec.spill);
+        if !instance.inhibited.get() {
+            let [before, after] = [old_details.as_ref().unwrap_or(Details::EMPTY), spec.details()]
+                .map(|d| d.granted_tags);
+            if before != after {
+                self.updater.count_tags(slot, after.as_slice(), true);
+                self.updater.count_tags(slot, before.as_slice(), false);
+            }
+        }
     }
 
     fn join_timers(
@@ -179,7 +234,13 @@ impl Engine<'_> {
             let handle = EffectHandle { actor: self.id(slot), serial: instance.serial };
             self.emit(Event::Stacked { effect: instance.effect, handle, stacks: instance.stacks });
         }
-        self.updater.reconcile(slot, &self.rules.effects[instance.effect.index()].held_attributes);
+        let attributes = &self.rules.effects[instance.effect.index()].held_attributes;
+        self.updater.recompute(slot, attributes, Part::Current, true);
+        if !instance.inhibited.get() {
+            self.updater.queue_stack_thresholds(slot, instance, [old_stacks, instance.stacks]);
+        }
+        self.updater.update_cues(slot, instance, |_| true);
+        self.updater.finish_reconciling(slot);
     }
 
     /// Gives the earliest end.
