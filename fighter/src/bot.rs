@@ -201,6 +201,15 @@ impl Sparrer {
             return;
         }
         let near = sight.gap < sight.me.character().def.height;
+        let sets_up = |own: &Move| !own.spawns.is_empty() && !sight.attacks(own);
+        let has_set_ups = sight.me.character().moves().iter().any(sets_up);
+        if has_set_ups
+            && !(near && foe_is_up)
+            && self.rng.chance(1, 3)
+            && self.try_move(sight, sets_up)
+        {
+            return;
+        }
         let attacked = match self.rng.below(10) {
             0..=4 if foe_is_up && (near || self.rng.chance(1, 2)) => {
                 self.try_move(sight, |own| sight.reaches(own))
@@ -233,8 +242,10 @@ impl Sparrer {
         let gap =
             (me.position().x - sight.foe.position().x).abs() - sight.foe.character().half_width;
         let sight = Sight { me, gap, ..sight };
+        let advances = |own: &Move| own.def.velocity.iter().any(|set| set.x > Some(Num::ZERO));
+        let retreats = self.rng.chance(1, 8);
         self.try_move(sight, |own| sight.reaches(own))
-            || self.try_move(sight, |own| !sight.attacks(own))
+            || self.try_move(sight, |own| !sight.attacks(own) && advances(own) != retreats)
     }
 
     /// Plans one of the moves that it could start and that `wanted` allows, if there is any.
@@ -275,7 +286,12 @@ impl Sparrer {
             sight.game.team(self.player).filter(|it| it.health() > Num::ZERO).count()
                 <= usize::from(nth)
         });
+        let is_full = |&(body, _): &(usize, _)| {
+            let is_out = |it: &Body<'_>| it.player() == self.player && it.character().place == body;
+            sight.game.bodies().filter(is_out).count() >= sight.game.kit.0.cast[body].limit()
+        };
         if lacks_partner
+            || own.spawns.iter().any(is_full)
             || sight.game.world.can_activate(sight.me.actor(), own.ability(), &activation).is_err()
         {
             return 0;
