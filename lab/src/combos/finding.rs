@@ -3,6 +3,8 @@
 use std::fmt;
 
 use hitstop_core::{AbilityId, Num};
+use hitstop_fighter::Move;
+use hitstop_fighter::def::Origin;
 use serde::Serialize;
 
 use super::bout::{Bout, Venue, landed};
@@ -95,8 +97,8 @@ impl Findings {
 
             let hit_first = |ability: AbilityId| parts.iter().any(|part| part.starter == ability);
             let missed =
-                character.moves().iter().filter(|own| own.attacks() && !hit_first(own.ability()));
-            let name = |own: &hitstop_fighter::Move| format!("{}.{}", character.name(), own.name());
+                character.moves().iter().filter(|own| can_open(own) && !hit_first(own.ability()));
+            let name = |own: &Move| format!("{}.{}", character.name(), own.name());
             findings.missed_starters.extend(missed.map(name));
         }
         findings
@@ -125,6 +127,13 @@ impl Findings {
             }
         }
     }
+}
+
+/// Whether it is an attack that a fighter who is free has an input for.
+fn can_open(own: &Move) -> bool {
+    let from = &own.definition().from;
+    let is_free = from.is_empty() || from.contains(&Origin::Ground) || from.contains(&Origin::Air);
+    own.attacks() && is_free && !own.performances().is_empty()
 }
 
 impl Combo {

@@ -43,7 +43,7 @@ pub struct ComboSearch<'a> {
 
 impl<'a> ComboSearch<'a> {
     /// The default of [`with_effort`](Self::with_effort).
-    pub const DEFAULT_EFFORT: u64 = 750_000;
+    pub const DEFAULT_EFFORT: u64 = 400_000;
 
     /// A search of every character, each against itself.
     pub fn new(kit: &'a Kit) -> Self {

@@ -110,7 +110,8 @@ impl<'a> Tree<'a> {
         let mut depth = 0;
         while depth < self.layers.len().min(max_depth) {
             for (rank, id) in self.ranked(depth).into_iter().enumerate() {
-                let (node, allowance) = (&self.nodes[id], most / (1 + rank / TIER) as u64);
+                let (node, allowance) =
+                    (&self.nodes[id], most * boost(depth, rank) / (1 + rank / TIER) as u64);
                 let left = self.ticks_left();
                 if allowance < MIN_ALLOWANCE || left == 0 {
                     break;
@@ -277,6 +278,16 @@ impl<'a> Tree<'a> {
 
     fn ancestry(&self, id: usize) -> impl Iterator<Item = usize> {
         std::iter::successors(Some(id), |&id| self.nodes[id].parent)
+    }
+}
+
+/// Most loops show within a hit or two of some starter, but may need exact footwork. So the first
+/// hits get several times their share.
+fn boost(depth: usize, rank: usize) -> u64 {
+    match (depth, rank) {
+        (0, 0) => 32,
+        (0 | 1, ..TIER) => 4,
+        _ => 1,
     }
 }
 

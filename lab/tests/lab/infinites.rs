@@ -7,7 +7,7 @@ use hitstop_replay::VerifyOptions;
 
 use crate::{attack, content, game, kit, soak};
 
-/// A small part of the default, which `HITSTOP_SOAK=500` brings it up to.
+/// A small part of the default, which a soak multiplies.
 const EFFORT: u64 = 1500;
 const NO_METER: &str = "meter = 0";
 
