@@ -2,11 +2,11 @@
 
 use hitstop_core::{Content, Problem};
 
-use crate::document::{Document, Reader};
+use crate::document::{Document, Reader, unknown_name};
 use crate::load::Loaded;
 use crate::scenario::{self, Failure, Plan, Written};
 use crate::tree::Node;
-use crate::{Authored, Diagnostic, Diagnostics, Stage};
+use crate::{Authored, Diagnostic, Diagnostics, Stage, limits};
 
 type WrittenFor<G> = Written<
     <<G as Authored>::Stage as Stage<<G as hitstop_core::Simulation>::Rules>>::Options,
@@ -21,19 +21,27 @@ pub struct Checked<'a, G: Authored> {
 }
 
 impl<'a, G: Authored> Checked<'a, G> {
-    /// Checks the content. Names in scenarios are checked once the rules can be built.
+    /// Checks the content. If the rules have errors, scenarios are checked against the rest.
     pub fn new(content: &'a Content) -> Self {
         let mut loaded = Loaded::new(content, G::compile);
+        let is_whole = loaded.rules.is_some();
+        if loaded.document.as_ref().is_some_and(|text| text.root.get("scenario").is_some()) {
+            loaded.salvage(content, G::compile);
+        }
+        if let Err(error) = limits::check_recordable(content) {
+            loaded.diagnostics.push(error);
+        }
         let mut scenarios = Vec::new();
-        if let Loaded { document: Some(document), rules, diagnostics } = &mut loaded {
+        if let Loaded { document: Some(document), rules, diagnostics, .. } = &mut loaded {
             let reader = Reader::new(document, diagnostics);
             let nodes = reader.list(&document.root, "scenario");
             let all: Vec<_> =
                 nodes.filter_map(|at| Some((at, Written::read(&reader, at)?))).collect();
             for (node, written) in all {
                 let mut problems = Vec::new();
-                let plan =
-                    rules.as_ref().and_then(|rules| plan::<G>(rules, &written, &mut problems));
+                let plan = rules
+                    .as_ref()
+                    .and_then(|rules| plan::<G>(rules, is_whole, &written, &mut problems));
                 document.report(node, &problems, diagnostics);
                 scenarios.extend(plan.map(|plan| (written, plan)));
             }
@@ -68,13 +76,18 @@ impl<'a, G: Authored> Checked<'a, G> {
 
 fn plan<G: Authored>(
     rules: &G::Rules,
+    is_whole: bool,
     written: &WrittenFor<G>,
     problems: &mut Vec<Problem>,
 ) -> Option<Plan> {
     let stage = G::Stage::start(rules, &written.options, written.header.seed);
-    let mut stage = stage.map_err(|problem| problems.push(problem)).ok()?;
+    // The game may object to anything that was dropped from its rules, but a wrong name is wrong.
+    let counts = |problem: &Problem| is_whole || unknown_name(problem).is_some();
+    let mut stage = stage.map_err(|problem| problems.extend(Some(problem).filter(counts))).ok()?;
     for (index, (_, action)) in written.steps.iter().enumerate() {
-        if let Some(Err(problem)) = action.as_ref().map(|action| stage.act(action)) {
+        if let Some(Err(problem)) = action.as_ref().map(|action| stage.act(action))
+            && counts(&problem)
+        {
             problems.push(*Failure::from(problem).in_step(index).problem);
         }
     }

@@ -84,6 +84,10 @@ impl Diagnostic {
         Self::new(Severity::Error, message)
     }
 
+    pub(crate) fn warning(message: impl fmt::Display) -> Self {
+        Self::new(Severity::Warning, message)
+    }
+
     /// An error for something that is too large rather than wrong.
     pub(crate) fn past_limit(message: impl fmt::Display) -> Self {
         Self { past_limit: true, ..Self::error(message) }

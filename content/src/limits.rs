@@ -20,13 +20,34 @@ pub(crate) fn check_size(name: &str, bytes: usize, total_bytes: usize) -> Result
     Err(Diagnostic::past_limit(cause).in_file(name))
 }
 
-/// Refuses content whose files are too large.
-pub(crate) fn check_sizes(content: &Content) -> Result<(), Diagnostic> {
+/// Refuses files that are too large.
+pub(crate) fn check_sizes<'a>(
+    files: impl IntoIterator<Item = (&'a str, &'a str)>,
+) -> Result<(), Diagnostic> {
     let mut total_bytes = 0;
-    content.files().try_for_each(|(name, text)| {
+    files.into_iter().try_for_each(|(name, text)| {
         total_bytes += text.len();
         check_size(name, text.len(), total_bytes)
     })
+}
+
+/// Refuses content that loads, but that no replay could hold.
+pub(crate) fn check_recordable(content: &Content) -> Result<(), Diagnostic> {
+    let (count, name_bytes) = (content.files().len(), content.files().map(|(name, _)| name.len()));
+    // A replay writes two lengths beside each name.
+    let listing_bytes = name_bytes.sum::<usize>() + 6 * count;
+    let text_bytes: usize = content.files().map(|(_, text)| text.len()).sum();
+    let cause = if count > Content::MAX_FILES {
+        format!("{count} files are past the limit of {}", Content::MAX_FILES)
+    } else if text_bytes + listing_bytes > Content::MAX_TOTAL_BYTES + (1 << 20) {
+        format!(
+            "the files and their names are past the {} MiB",
+            (Content::MAX_TOTAL_BYTES >> 20) + 1
+        )
+    } else {
+        return check_sizes(content.files());
+    };
+    Err(Diagnostic::past_limit(format!("{cause} that a replay holds; merge some of the files")))
 }
 
 /// How much there is in a file, counted before anything is built of it.

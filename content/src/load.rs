@@ -86,7 +86,7 @@ pub fn build(builder: RulesBuilder, problems: &mut Vec<Problem>) -> Option<Rules
 pub fn has_table(content: &Content, name: &str) -> bool {
     content
         .files()
-        .any(|(file, text)| !file.ends_with(".csv") && crate::document::has_key(text, name))
+        .any(|(file, text)| !crate::table::is_table(file) && crate::document::has_key(text, name))
 }
 
 /// Content after one pass through the loader.
@@ -95,6 +95,8 @@ pub(crate) struct Loaded<'a, R> {
     /// The rules that could be made of it, which are not the author's if there are errors.
     pub(crate) rules: Option<R>,
     pub(crate) diagnostics: Diagnostics,
+    /// What the compiler found.
+    problems: Vec<Problem>,
 }
 
 impl<'a, R> Loaded<'a, R> {
@@ -104,13 +106,9 @@ impl<'a, R> Loaded<'a, R> {
     ) -> Self {
         let mut diagnostics = Diagnostics::default();
         let document = Document::new(content, &mut diagnostics);
+        let mut problems = Vec::new();
         let rules = document.as_ref().and_then(|document| {
-            let reader = Reader::new(document, &mut diagnostics);
-            let keys = [keys_of::<Definitions>(), keys_of::<T>(), &["scenario"]].concat();
-            let definitions = reader.read(&document.root, &keys)?;
-            let tables = reader.read(&document.root, &keys)?;
-            let builder = RulesBuilder::new(definitions).with_behaviour(content.behaviour());
-            let mut problems = Vec::new();
+            let (builder, tables) = read(content, document, &mut diagnostics)?;
             let rules = compile(builder, tables, &mut problems);
             document.report(&document.root, &problems, &mut diagnostics);
             rules
@@ -118,6 +116,39 @@ impl<'a, R> Loaded<'a, R> {
         if rules.is_none() && !diagnostics.has_errors() {
             diagnostics.push(Diagnostic::error("the game refused this content and gave no cause"));
         }
-        Self { document, rules, diagnostics }
+        Self { document, rules, diagnostics, problems }
     }
+
+    /// Makes rules of what is left once everything that has an error is dropped. They are not the
+    /// author's, but they have the names that scenarios are checked against.
+    pub(crate) fn salvage<T: Keys>(
+        &mut self,
+        content: &Content,
+        compile: impl Fn(RulesBuilder, T, &mut Vec<Problem>) -> Option<R>,
+    ) {
+        // Dropping a key can leave its table lacking, and dropping that, another definition.
+        const MAX_ROUNDS: usize = 8;
+        let Some(document) = &self.document else { return };
+        for _ in 0..MAX_ROUNDS {
+            if self.rules.is_some() || !document.drop_causes(&std::mem::take(&mut self.problems)) {
+                return;
+            }
+            self.rules = read(content, document, &mut Diagnostics::default())
+                .and_then(|(builder, tables)| compile(builder, tables, &mut self.problems));
+        }
+    }
+}
+
+/// Hitstop's own tables in a builder, and the game's.
+fn read<T: Keys>(
+    content: &Content,
+    document: &Document<'_>,
+    diagnostics: &mut Diagnostics,
+) -> Option<(RulesBuilder, T)> {
+    let reader = Reader::new(document, diagnostics);
+    let keys = [keys_of::<Definitions>(), keys_of::<T>(), &["scenario"]].concat();
+    let definitions = reader.read(&document.root, &keys)?;
+    let mut builder = RulesBuilder::new(definitions).with_behaviour(content.behaviour());
+    document.notes.tell(&mut builder);
+    Some((builder, reader.read(&document.root, &keys)?))
 }

@@ -13,7 +13,7 @@ pub(crate) struct Span {
     pub(crate) bytes: Range<usize>,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Node {
     pub(crate) span: Span,
     pub(crate) value: Value,
@@ -21,7 +21,7 @@ pub(crate) struct Node {
     dropped: Cell<bool>,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) enum Value {
     Text(String),
     Integer(i64),
@@ -36,7 +36,7 @@ pub(crate) enum Value {
 
 pub(crate) type Table = BTreeMap<String, Entry>;
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Entry {
     pub(crate) key_span: Span,
     pub(crate) node: Node,

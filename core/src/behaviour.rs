@@ -75,6 +75,10 @@ fixes! {
     CompiledRulesId since 2,
     /// A formula costs fuel by what it computes, and not by its tokens.
     CompiledFormulaCost since 2,
+    /// Tables are read as teams have them: Unreal's exports, and several in a sheet or of a kind.
+    TablesAsExported since 2,
+    /// An arena game may not bind an input that its players cannot press.
+    ArenaInputsInRange since 2,
 
     // Scripts, targets and pools.
     /// What a search finds belongs to its branch and loop, and has `[game.capacity] targets` of room.

@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use clap::Subcommand;
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::{AuthoredJob, Console, Failure, Games, Job, OutputFile, Status, escape};
 use crate::content::arena::Arena;
@@ -44,8 +44,12 @@ pub(super) enum Command {
         filter: Option<String>,
     },
     /// Print the JSON Schema of a content file, for editors
-    #[command(after_help = "Example:\n  hitstop schema > hitstop.schema.json")]
-    Schema,
+    #[command(after_help = "Example:\n  hitstop schema -o hitstop.schema.json")]
+    Schema {
+        /// Write it to this file as UTF-8, which PowerShell's `>` does not
+        #[arg(short, long, value_name = "FILE")]
+        out: Option<PathBuf>,
+    },
 }
 
 impl Command {
@@ -62,13 +66,28 @@ impl Command {
             Self::Test { paths, filter } => Ok(each(&paths, console, |set| {
                 test::<S>(set, filter.as_deref().unwrap_or_default())
             })),
-            Self::Schema => {
-                let schema = S::schema().ok_or_else(not_authored)?;
-                console.result(&schema, format_args!("{schema:#}"));
-                Ok(Status::Well)
+            Self::Schema { out } => {
+                schema(&S::schema().ok_or_else(not_authored)?, out.as_deref(), console)
             }
         }
     }
+}
+
+fn schema(schema: &Value, output: Option<&Path>, console: &Console) -> Result<Status, Failure> {
+    match output {
+        Some(path) => {
+            let file = OutputFile::create(path)?;
+            let is_quiet = file.shares_standard_output();
+            file.commit_with(format!("{schema:#}\n").as_bytes())?;
+            if !is_quiet {
+                let (json, shown) =
+                    (json!({ "path": path.to_string_lossy() }), escape(path.display()));
+                console.result(&json, format_args!("wrote {shown}"));
+            }
+        }
+        None => console.result(schema, format_args!("{schema:#}")),
+    }
+    Ok(Status::Well)
 }
 
 fn new(folder: &Path, starter: &Content, console: &Console) -> Result<Status, Failure> {

@@ -107,6 +107,26 @@ fn warnings_exit_0_and_an_unreadable_path_exits_2_after_the_others() {
 }
 
 #[test]
+fn check_warns_of_a_fighter_who_cannot_be_knocked_out() {
+    let game = "fighter.buttons = ['P']
+        effect.hardy = { duration = '5s', modifiers = [{ attribute = 'Health', magnitude = 40 }] }
+        character.a.health = 100";
+    let run = Sandbox::new().write("game.toml", game).run(&["check", "game.toml"]);
+    run.exits(0)
+        .prints("game.toml:2:")
+        .prints("can never be taken")
+        .prints("hold only its maximum");
+}
+
+#[test]
+fn the_schema_is_written_to_a_file_as_utf_8() {
+    let sandbox = Sandbox::new();
+    sandbox.run(&["schema", "-o", "schema.json"]).exits(0).prints("wrote schema.json");
+    let written: Value = serde_json::from_slice(&sandbox.read("schema.json")).unwrap();
+    assert_eq!(written, sandbox.run(&["schema", "--json"]).json().remove(0));
+}
+
+#[test]
 fn a_match_names_the_files_of_content_that_does_not_load() {
     let sandbox = Sandbox::new();
     sandbox.write("set/a.toml", "[effect.a]\nduraton = 1");

@@ -75,6 +75,7 @@ pub(super) fn compile<G: ArenaGame>(
     bind_unbound(builder.definitions_mut());
     let (settings, definitions) = (&tables.arena, builder.definitions());
     check_names(settings, definitions, problems);
+    check_inputs(definitions, builder.plays_under(), problems);
     let round_ticks =
         round_ticks(settings, definitions.game.tick_rate).map_err(|why| problems.push(why));
     let bound = bindings(definitions, builder.plays_under());
@@ -130,6 +131,42 @@ fn check_names(settings: &ArenaSettings, definitions: &Definitions, problems: &m
     if settings.enemies.len() > most {
         let cause = format!("this is past the limit of {most} enemies");
         problems.push(Problem::error(["arena", "enemies"], cause));
+    }
+}
+
+/// Reports the inputs that the ability system has and that the arena uses for something else.
+fn check_inputs(definitions: &Definitions, behaviour: Behaviour, problems: &mut Vec<Problem>) {
+    // Content without players may be meant for another game, which has its own input.
+    let refuses = behaviour.has(Fix::ArenaInputsInRange) && !definitions.game.players.is_empty();
+    let mut check = |input: Option<u8>, mut path: Vec<Segment>| {
+        let Some(bit) = input.filter(|bit| (ABILITY_BITS..64).contains(bit)) else { return };
+        let cause = format!(
+            "no player can press input {bit}: in the arena, abilities have bits 0 to {}, and the \
+             rest aim and confirm; choose a lower bit",
+            ABILITY_BITS - 1
+        );
+        path.push("input".into());
+        problems.push(if refuses {
+            Problem::error(path, cause)
+        } else {
+            Problem::warning(path, cause)
+        });
+    };
+    for (name, ability) in &definitions.ability {
+        check(ability.input, vec!["ability".into(), name.as_str().into()]);
+    }
+    let own = definitions
+        .actor
+        .iter()
+        .map(|(name, actor)| (["actor", name, "abilities"], &actor.abilities));
+    let granted = definitions
+        .effect
+        .iter()
+        .map(|(name, effect)| (["effect", name, "granted_abilities"], &effect.granted_abilities));
+    for (list, grants) in own.chain(granted) {
+        for (index, grant) in grants.iter().enumerate() {
+            check(grant.input, list.into_iter().map(Segment::from).chain([index.into()]).collect());
+        }
     }
 }
 

@@ -43,6 +43,17 @@ impl Document<'_> {
         }
     }
 
+    /// Drops what the errors among `problems` are about, and says whether there was anything.
+    pub(crate) fn drop_causes(&self, problems: &[Problem]) -> bool {
+        let errors = problems.iter().filter(|problem| problem.severity == Severity::Error);
+        // An index counts the items that are left, so every node is found before any is dropped.
+        let nodes = errors.map(|error| reach(&self.root, &error.path).node);
+        let causes: Vec<_> =
+            nodes.filter(|node| node.span.file != usize::MAX && !node.is_dropped()).collect();
+        causes.iter().for_each(|node| node.drop_out());
+        !causes.is_empty()
+    }
+
     /// One problem as a diagnostic, whatever came before.
     pub(crate) fn locate(&self, from: &Node, problem: &Problem) -> Diagnostic {
         self.diagnose(problem, &reach(from, &problem.path))
@@ -98,7 +109,7 @@ fn reach<'n>(from: &'n Node, path: &[Segment]) -> Reached<'n> {
 }
 
 /// The name that a problem says does not exist.
-fn unknown_name(problem: &Problem) -> Option<&str> {
+pub(crate) fn unknown_name(problem: &Problem) -> Option<&str> {
     problem.message.strip_prefix("unknown ")?.split('`').nth(1)
 }
 

@@ -108,21 +108,36 @@ fn report(errors: &[toml::de::Error], source: &Source<'_>, diagnostics: &mut Dia
             continue;
         }
         let diagnostic = Diagnostic::error(error.message()).at(source, bytes.clone());
-        let rest = source.text.get(bytes.start..).and_then(|rest| rest.lines().next());
-        diagnostics.push(match hint(rest.unwrap_or_default()) {
-            Some(hint) => diagnostic.note(hint),
-            None => diagnostic,
+        let (before, rest) = source.text.split_at(source.text.floor_char_boundary(bytes.start));
+        let (before, rest) = (before.rsplit('\n').next(), rest.lines().next());
+        let after_space = before.and_then(|text| text.trim_end_matches(' ').chars().next_back());
+        let near: String =
+            after_space.into_iter().chain(rest.unwrap_or_default().chars()).collect();
+        diagnostics.push(match (unusual_space(&near), hint(&near)) {
+            (Some(space), _) => diagnostic.note(format_args!("this line has {space}")),
+            (None, Some(hint)) => diagnostic.note(hint),
+            (None, None) => diagnostic,
         });
     }
 }
 
-/// The causes that are hard to see, in text that came through a word processor or a web page.
-fn hint(rest_of_line: &str) -> Option<&'static str> {
-    rest_of_line.chars().find_map(|character| match character {
+/// Names the first space in `text` that only looks like an ordinary one, or like nothing.
+pub(super) fn unusual_space(text: &str) -> Option<String> {
+    text.chars().find_map(|character| {
+        let kind = match character {
+            '\u{a0}' | '\u{2007}' | '\u{202f}' => "a non-breaking (no-break)",
+            '\u{200b}' | '\u{feff}' => "an invisible",
+            '\u{2000}'..='\u{200a}' | '\u{3000}' => "a typographic",
+            _ => return None,
+        };
+        Some(format!("{kind} space, U+{:04X}: use an ordinary one", u32::from(character)))
+    })
+}
+
+/// The other causes that are hard to see, in text that came through a word processor or a web page.
+fn hint(text: &str) -> Option<&'static str> {
+    text.chars().find_map(|character| match character {
         '\u{2018}'..='\u{201e}' => Some("this line has curly quotes: use straight ones (\")"),
-        '\u{a0}' | '\u{200b}' | '\u{202f}' | '\u{3000}' | '\u{feff}' => {
-            Some("this line has a no-break or invisible space: use an ordinary one")
-        }
         '\u{2013}' | '\u{2212}' => Some("this line has a dash where a minus (-) may be meant"),
         _ => None,
     })

@@ -3,7 +3,9 @@
 
 mod dialect;
 mod encoding;
-mod numbers;
+mod exports;
+mod layout;
+mod optional;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs::{self, File};
@@ -12,8 +14,11 @@ use std::path::{Path, PathBuf};
 
 use hitstop_core::Content;
 
+use self::encoding::Decoded;
+use self::optional::is_optional;
 use crate::diagnostic::Source;
 use crate::limits::{self, MAX_DEPTH};
+use crate::table::TIDY_SUFFIX;
 use crate::{Diagnostic, Diagnostics};
 
 /// A search of a folder gives up after this many files and folders of any kind.
@@ -21,7 +26,8 @@ const MAX_ENTRIES: usize = 100_000;
 
 /// Reads a folder or a file of content.
 ///
-/// A folder gives every `.toml` and `.csv` in it and below it, hidden ones aside.
+/// A folder gives every `.toml` and `.csv` in it and below it, hidden ones aside, and the tables
+/// and tags that Unreal exported as `.json` or `.ini`.
 pub fn read(path: impl AsRef<Path>) -> Result<Content, ReadError> {
     Ok(Files::read(path)?.into_content()?)
 }
@@ -38,7 +44,7 @@ pub enum ReadError {
         /// What the system said.
         cause: io::Error,
     },
-    /// A file is too large, not text, or ambiguous.
+    /// A file is too large or not text.
     #[error(transparent)]
     Invalid(#[from] Diagnostics),
 }
@@ -55,6 +61,8 @@ pub struct Files {
     originals: BTreeMap<String, String>,
     diagnostics: Diagnostics,
     total_bytes: usize,
+    /// The size of the tables that behaviour 1 does not read, which may never make it fail.
+    export_bytes: usize,
     /// Whether a file was left out, so that every name in it would seem to be missing.
     incomplete: bool,
 }
@@ -71,22 +79,37 @@ impl Files {
             }
         } else {
             let name = path.file_name().unwrap_or_default().to_string_lossy();
-            files.add_file(path, content_name(&name).unwrap_or(format!("{name}.toml")))?;
+            match content_name(&name) {
+                Some(name) if !is_optional(&name) => files.add_file(path, name)?,
+                name => name.into_iter().for_each(|name| files.add_optional_file(path, name)),
+            }
+            if files.paths.is_empty() {
+                files.add_file(path, format!("{name}.toml"))?;
+            }
         }
         Ok(files)
     }
 
-    /// Adds a file from elsewhere, such as an archive. Its name ends in `.toml` or `.csv`.
+    /// Adds a file from elsewhere, such as an archive. Its name ends in `.toml` or `.csv`; one that
+    /// ends in `.json` or `.ini` is added if it is an export of Unreal's.
     pub fn add(&mut self, name: &str, bytes: &[u8]) {
-        let text = self.weigh(name, bytes.len()).and_then(|()| {
+        if is_optional(name) {
+            self.add_optional(name, bytes);
+            return;
+        }
+        let decoded = self.weigh(name, bytes.len()).and_then(|()| {
             encoding::decode(bytes).map_err(|cause| Diagnostic::error(cause).in_file(name))
         });
-        let text = match text {
-            Ok(text) if name.ends_with(".csv") => self.tidy_table(name, text),
-            Ok(text) => text,
+        let decoded = match decoded {
+            Ok(decoded) => decoded,
             Err(error) => return self.refuse(error),
         };
-        self.content = std::mem::take(&mut self.content).with_file(name, text);
+        self.warn_of_encoding(name, &decoded);
+        if name.ends_with(".csv") {
+            self.add_table(name, decoded.text);
+        } else {
+            self.insert(name.into(), decoded.text);
+        }
     }
 
     /// The paths of the files that were read, so that a tool can keep from writing over them.
@@ -94,7 +117,7 @@ impl Files {
         self.read_from.iter().map(PathBuf::as_path)
     }
 
-    /// The content, unless a file was refused or ambiguous.
+    /// The content, unless a file was refused.
     pub fn into_content(self) -> Result<Content, Diagnostics> {
         if self.diagnostics.has_errors() { Err(self.report(None)) } else { Ok(self.content) }
     }
@@ -151,21 +174,23 @@ impl Files {
                 continue;
             } else if path.is_dir() {
                 self.add_folder(&path, &format!("{prefix}{name}/"), search)?;
-            } else if let Some(name) = content_name(&name)
+            } else if let Some(name) = content_name(&name) {
+                let name = format!("{prefix}{name}");
                 // Opening a pipe would wait for ever.
-                && fs::metadata(&path).map_err(failed(&path))?.is_file()
-            {
-                self.add_file(&path, format!("{prefix}{name}"))?;
+                if is_optional(&name) && path.is_file() {
+                    self.add_optional_file(&path, name);
+                } else if !is_optional(&name)
+                    && fs::metadata(&path).map_err(failed(&path))?.is_file()
+                {
+                    self.add_file(&path, name)?;
+                }
             }
         }
         Ok(())
     }
 
     fn add_file(&mut self, path: &Path, name: String) -> Result<(), ReadError> {
-        let mut bytes = Vec::new();
-        File::open(path)
-            .and_then(|file| file.take(Content::MAX_FILE_BYTES as u64 + 1).read_to_end(&mut bytes))
-            .map_err(failed(path))?;
+        let bytes = first_bytes(path, Content::MAX_FILE_BYTES + 1).map_err(failed(path))?;
         self.read_from.push(path.to_owned());
         match self.paths.insert(name.clone(), path.display().to_string()) {
             Some(other) => self.refuse(
@@ -181,12 +206,33 @@ impl Files {
         limits::check_size(name, bytes, self.total_bytes)
     }
 
-    fn tidy_table(&mut self, name: &str, text: String) -> String {
-        let tidy = dialect::tidy(&Source::new(name, &text), &mut self.diagnostics);
-        if tidy != text {
+    fn add_table(&mut self, name: &str, text: String) {
+        let tidied = dialect::tidy(&Source::new(name, &text), &mut self.diagnostics);
+        if tidied.first != text || tidied.latest != text {
             self.originals.insert(name.to_owned(), text);
         }
-        tidy
+        if tidied.latest != tidied.first {
+            self.insert(format!("{name}{TIDY_SUFFIX}"), tidied.latest);
+        }
+        self.insert(name.into(), tidied.first);
+    }
+
+    fn warn_of_encoding(&mut self, name: &str, decoded: &Decoded) {
+        let mut unusual = decoded.text.char_indices().filter(|(_, c)| !c.is_ascii());
+        if decoded.is_guess
+            && let Some((at, character)) = unusual.next()
+        {
+            let guess = format!(
+                "this file is not UTF-8, so it is read as Windows-1252, in which this is `{character}`"
+            );
+            let warning = Diagnostic::warning(guess).note("save it as UTF-8");
+            let source = Source::new(name, &decoded.text);
+            self.diagnostics.push(warning.at(&source, at..at + character.len_utf8()));
+        }
+    }
+
+    fn insert(&mut self, name: String, text: String) {
+        self.content = std::mem::take(&mut self.content).with_file(name, text);
     }
 
     fn refuse(&mut self, error: Diagnostic) {
@@ -211,7 +257,14 @@ fn is_litter(name: &str) -> bool {
 fn content_name(name: &str) -> Option<String> {
     let (stem, extension) = name.rsplit_once('.')?;
     let extension = extension.to_ascii_lowercase();
-    matches!(extension.as_str(), "toml" | "csv").then(|| format!("{stem}.{extension}"))
+    let name = format!("{stem}.{extension}");
+    (matches!(extension.as_str(), "toml" | "csv") || is_optional(&name)).then_some(name)
+}
+
+fn first_bytes(path: &Path, most: usize) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    File::open(path)?.take(most as u64).read_to_end(&mut bytes)?;
+    Ok(bytes)
 }
 
 fn failed(path: &Path) -> impl FnOnce(io::Error) -> ReadError {

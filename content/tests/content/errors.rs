@@ -106,7 +106,18 @@ fn a_definition_in_two_files_names_both() {
 #[test]
 fn a_syntax_error_from_a_word_processor_names_its_cause() {
     assert!(check("tags = [\u{201c}A\u{201d}]").to_string().contains("curly quotes"));
-    assert!(check("tags\u{a0}= []").to_string().contains("no-break"));
+    for text in [
+        "tags\u{a0}= []",
+        "tags =\u{a0}[]",
+        "\u{a0}tags = []",
+        "game.tick_rate = 60\u{a0}",
+        "arena.life = 'Mana\u{a0}'",
+    ] {
+        assert!(
+            check(text).to_string().contains("non-breaking (no-break) space, U+00A0"),
+            "{text}"
+        );
+    }
 }
 
 #[test]
@@ -124,4 +135,39 @@ fn a_match_loads_whatever_is_wrong_with_the_scenarios() {
 fn a_long_line_is_cut_and_keeps_its_column() {
     let shown = check(&format!("tags = [{}5]", " ".repeat(9_000))).to_string();
     assert!(shown.contains("a.toml:1:9009\n") && shown.len() < 1_000, "{shown}");
+}
+
+#[test]
+fn errors_in_the_rules_hide_neither_scenarios_nor_checks_of_the_whole() {
+    let text = "
+effect.burn.modifiers = [{ attribute = 'Helth', magnitude = 1 }]
+ability.cast = { cost = 'brun', cooldown = 'burn' }
+game.capacity = { actors = 1_000_000 }
+[[scenario]]
+name = 'names'
+actors = { a = 'hero', b = 'heor' }
+steps = [{ apply = 'burn', target = 'a' }, { activate = 'cats', source = 'a', expect = 'a.Mna' }]";
+    assert_reports(
+        &check(text),
+        &[
+            ("a.toml:2:40", "(Health?)"),
+            ("a.toml:3:25", "(burn?)"),
+            ("a.toml:3:44", "must last"),
+            ("a.toml:4:6", "past the limit of 64 MiB"),
+            ("a.toml:7:28", "(hero?)"),
+            ("a.toml:8:57", "(cast?)"),
+            ("a.toml:8:91", "(Mana?)"),
+        ],
+    );
+}
+
+#[test]
+fn a_number_too_small_to_hold_is_zero() {
+    let id = |number: &str| {
+        let text = format!("attributes.S.X = {number}\neffect.a.chance = '{number}'");
+        let table = format!("Name,1\nA,{number}");
+        load_rules(&content(&text).with_file("t.csv", table)).unwrap().id()
+    };
+    assert_eq!(id("1e-60"), id("0"));
+    assert_eq!(id("-2.5E-400"), id("0"));
 }

@@ -1,6 +1,7 @@
 //! Content that is too large, and content that is noise.
 
-use hitstop_content::{Diagnostic, Files, load_rules};
+use hitstop_content::arena::Arena;
+use hitstop_content::{Checked, Diagnostic, Files, load_rules};
 use hitstop_core::{BuildError, Content, Severity};
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
@@ -28,6 +29,17 @@ fn all_files_have_at_most_32_mib() {
     let full = "#".repeat(Content::MAX_FILE_BYTES);
     let files = (0..9).fold(Content::new(), |all, n| all.with_file(format!("{n}.toml"), &full));
     assert_past_limit(&files, "32 MiB");
+}
+
+#[test]
+fn checking_refuses_more_files_than_a_replay_holds() {
+    let files =
+        |count| (0..count).fold(Content::new(), |all, n| all.with_file(format!("{n}.toml"), ""));
+    let found = |content: &Content| Checked::<Arena>::new(content).diagnostics().to_string();
+    assert_eq!(found(&files(Content::MAX_FILES)), "");
+    assert!(
+        found(&files(Content::MAX_FILES + 1)).contains("10001 files are past the limit of 10000")
+    );
 }
 
 #[test]
@@ -70,22 +82,25 @@ requires = { none = ["State.Stunned"] }
 script = [{ wait = 12 }, { apply = "burn", to = "target" }]
 "#;
 const CSV: &str = "Title;;\nName;1;5\n\"Fire\";1,5;1.250\nIce;;2\n";
+const JSON: &str =
+    "[{\"Name\": \"A1\", \"X\": 1.5, \"Y\": \"a\"},\n{\"Name\": \"A2\", \"X\": true}]";
+const SHEETS: &str = "#,1,2\nA,1,2\n\nName,X\nB,3\n\nId,Name,Y\n1,C,4\n---,1,2\nD,5\n";
 
 proptest! {
     #![proptest_config(Config { rng_seed: RngSeed::Fixed(3), failure_persistence: None, cases: 500, ..Config::default() })]
 
     #[test]
     fn damaged_files_never_panic_and_every_error_has_a_place(
-        edits in prop::collection::vec((0..2usize, 0..400usize, 0..4usize, "[\\[\\]{}\"'.,;=#\n\t é0a-]{0,3}"), 1..4),
+        edits in prop::collection::vec((0..4usize, 0..400usize, 0..4usize, "[\\[\\]{}\"'.,;=#\n\t é0a-]{0,3}"), 1..4),
     ) {
-        let mut texts = [TOML, CSV].map(|text| text.as_bytes().to_vec());
+        let mut texts = [TOML, CSV, JSON, SHEETS].map(|text| text.as_bytes().to_vec());
         for (file, at, cut, new) in edits {
             let text = &mut texts[file];
             let at = at % text.len();
             text.splice(at..text.len().min(at + cut), new.bytes());
         }
         let mut files = Files::default();
-        for (name, bytes) in [("a.toml", &texts[0][..]), ("b.toml", BASICS.as_bytes()), ("c.csv", &texts[1])] {
+        for (name, bytes) in [("a.toml", &texts[0][..]), ("b.toml", BASICS.as_bytes()), ("c.csv", &texts[1]), ("d.json", &texts[2]), ("e.csv", &texts[3])] {
             files.add(name, bytes);
         }
         let errors = files.report(load_rules(files.draft().unwrap()).err().as_ref());

@@ -2,6 +2,7 @@
 
 mod arena;
 mod errors;
+mod exports;
 mod files;
 mod harness;
 mod limits;

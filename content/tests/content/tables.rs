@@ -79,8 +79,8 @@ fn rows_and_curves_are_put_together_from_several_files() {
         ("4.toml", b"curve.c.interpolation = 'step'"),
     ];
     assert_eq!(id_of(&parts), id_of(&[("a.toml", whole)]));
-    let twice = id_of(&[parts[0], ("2.csv", b",x\nA,2")]).unwrap_err();
-    assert_reports(&twice, &[("2.csv:2:3", "`row.a.x` is defined twice")]);
+    let twice = id_of(&[parts[0], ("2.toml", b"row.A.x = 2")]).unwrap_err();
+    assert_reports(&twice, &[("2.toml:1:7", "`row.a.x` is defined twice")]);
 }
 
 #[test]
@@ -90,13 +90,12 @@ fn what_could_be_misread_is_refused_at_its_cell() {
         ("Name,1\nA,\"1,250\"", "2:3", "could be 1250 or 1.250"),
         ("Name;1;2;3\nA;0,5;0.5;1,250", "2:11", "ambiguous"),
         ("Name,Damage\nA,1,5", "2:5", "no heading"),
-        ("Name,Chance\nA,25%", "2:3", "`25%` is ambiguous"),
+        ("Name,1\nA,25%", "2:3", "`25%` is ambiguous"),
         ("Title\n\nName;1;2\nA; 1,5;N/A", "4:8", "`N/A` is not a number"),
         ("Name,1\nA,01/02/2024", "2:3", "not a number"),
         ("Name,1\nA,1e12", "2:3", "out of range"),
         ("Name,1,two\nA,1,2", "1:8", "all levels or all names"),
         ("Name,1,1.0\nA,1,2", "1:8", "comes twice"),
-        ("Name,X,x\nA,1,2", "1:8", "comes twice"),
         ("Name,X\nA,1\nA,2", "3:1", "defined twice"),
         ("Name,X\nA,1\n,2", "3:1", "no name"),
         ("Name,X\nA,\"1\nB,2", "2:3", "quote is not closed"),

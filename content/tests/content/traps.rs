@@ -101,3 +101,60 @@ fn a_dependency_loop_is_an_error_only_where_it_is_certain() {
 fn capacities_cannot_ask_for_more_than_64_mib_of_state() {
     assert_trap(Error, "[game.capacity]\nactors = 1000000", "1:7", "64 MiB");
 }
+
+#[test]
+fn the_arena_cannot_press_an_input_above_31() {
+    let game = "game.players = ['hero']\n";
+    for (text, place) in [
+        ("ability.a.input = 32", "2:19"),
+        ("ability.a = {}\nactor.b.abilities = [{ ability = 'a', input = 39 }]", "3:47"),
+        (
+            "ability.a = {}\n[effect.b]\nduration = 1\ngranted_abilities = [{ ability = 'a', input = 63 }]",
+            "5:47",
+        ),
+    ] {
+        assert_trap(Error, &format!("{game}{text}"), place, "no player can press");
+        assert_trap(
+            Warning,
+            &format!("game = {{ behaviour = 1, players = ['hero'] }}\n{text}"),
+            place,
+            "no player",
+        );
+        assert_trap(Warning, &format!("\n{text}"), place, "no player can press");
+    }
+    assert_clean(&format!("{game}ability.a.input = 31"));
+}
+
+#[test]
+fn what_is_held_above_a_base_cannot_be_taken() {
+    let boost =
+        "effect.a = { duration = 9, modifiers = [{ attribute = 'Health', magnitude = 50 }] }\n";
+    assert_clean(boost);
+    for taker in [
+        "attributes.S.Harm.drains = ['Health']",
+        "effect.b.modifiers = [{ attribute = 'Health', magnitude = '-2 * level' }]",
+        "effect.b.executions = [{ steps = [{ attribute = 'Health', value = -1 }] }]",
+    ] {
+        assert_trap(Warning, &format!("{boost}{taker}"), "1:41", "can never be taken");
+        assert_clean(&format!("{}{taker}", boost.replace("50", "-50")));
+    }
+}
+
+#[test]
+fn a_value_is_clamped_by_its_bound_as_it_stands() {
+    let effect = |first: (&str, i32), second: (&str, i32)| {
+        let [first, second] = [first, second]
+            .map(|(name, by)| format!("{{ attribute = '{name}', magnitude = {by} }}"));
+        format!("effect.a.modifiers = [{first}, {second}]
+            attributes.S = {{ Low = 0, High = 9, Life = {{ initial = 9, min = 'Low', max = 'High' }} }}")
+    };
+    assert_trap(
+        Warning,
+        &effect(("Life", 5), ("High", 5)),
+        "1:23",
+        "put the change to `High` first",
+    );
+    assert_trap(Warning, &effect(("Life", -5), ("Low", -5)), "1:23", "before its minimum");
+    assert_clean(&effect(("High", 5), ("Life", 5)));
+    assert_clean(&effect(("Life", -5), ("High", -5)));
+}

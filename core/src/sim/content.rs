@@ -11,6 +11,8 @@ pub struct Content {
 }
 
 impl Content {
+    /// The most files that a replay holds.
+    pub const MAX_FILES: usize = 10_000;
     /// The most bytes in one file.
     pub const MAX_FILE_BYTES: usize = 4 << 20;
     /// The most bytes in all files together.

@@ -7,7 +7,7 @@ use miniz_oxide::inflate::decompress_to_vec_with_limit;
 use super::{Cursor, put, require, within};
 use crate::Rejection;
 
-const MAX_FILES: usize = 10_000;
+const MAX_FILES: usize = Content::MAX_FILES;
 /// The content's texts, and room for their names.
 const MAX_LISTING_BYTES: usize = Content::MAX_TOTAL_BYTES + (1 << 20);
 const DEFLATE_LEVEL: u8 = 6;

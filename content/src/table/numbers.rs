@@ -7,25 +7,25 @@ const GROUPERS: [char; 6] = [' ', '\u{a0}', '\u{202f}', '\u{2009}', '\'', '\u{20
 
 /// What a cell means under each decimal mark, as plain decimal text.
 #[derive(Debug)]
-pub(super) struct Readings {
-    pub(super) with_point: Option<String>,
-    pub(super) with_comma: Option<String>,
+pub(crate) struct Readings {
+    pub(crate) with_point: Option<String>,
+    pub(crate) with_comma: Option<String>,
 }
 
 impl Readings {
-    pub(super) fn of(cell: &str) -> Self {
+    pub(crate) fn of(cell: &str) -> Self {
         // `="5"` and `'5` are how a spreadsheet is told to keep a number as it was typed.
         let cell = cell.strip_prefix("=\"").and_then(|rest| rest.strip_suffix('"')).unwrap_or(cell);
         let cell = cell.trim_start_matches('\'').replace(['\u{2212}', '\u{2013}'], "-");
         Self { with_point: read(&cell, '.', ','), with_comma: read(&cell, ',', '.') }
     }
 
-    pub(super) fn is_number(&self) -> bool {
+    pub(crate) fn is_number(&self) -> bool {
         self.with_point.is_some() || self.with_comma.is_some()
     }
 
     /// The decimal mark, if this cell is a number under only one.
-    pub(super) fn proves(&self) -> Option<char> {
+    pub(crate) fn proves(&self) -> Option<char> {
         match (&self.with_point, &self.with_comma) {
             (Some(_), None) => Some('.'),
             (None, Some(_)) => Some(','),
