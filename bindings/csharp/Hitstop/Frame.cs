@@ -1,0 +1,43 @@
+namespace Hitstop
+{
+    /// <summary>What to draw and sound. A match has one, which each call that moves it fills again.</summary>
+    public sealed class Frame
+    {
+        private Status status;
+        private Round round;
+
+        internal Frame() { }
+
+        /// <summary>Where the match stands.</summary>
+        public ref readonly Status Status => ref status;
+
+        /// <summary>Where its round stands.</summary>
+        public ref readonly Round Round => ref round;
+
+        /// <summary>Everything to draw.</summary>
+        public RecordList<Body> Bodies { get; } = new();
+
+        /// <summary>The bodies' boxes.</summary>
+        public RecordList<Shape> Shapes { get; } = new();
+
+        /// <summary>Every actor.</summary>
+        public RecordList<Actor> Actors { get; } = new();
+
+        /// <summary>What to start, stop or keep since the last frame, in order.</summary>
+        public RecordList<Cue> Cues { get; } = new();
+
+        /// <summary>What has happened since the last frame. A session reports it once it is final.</summary>
+        public RecordList<GameEvent> Events { get; } = new();
+
+        internal unsafe void Fill(in Native.Frame frame)
+        {
+            status = frame.Status;
+            round = frame.Round;
+            Bodies.Fill(frame.Bodies, frame.BodyCount);
+            Shapes.Fill(frame.Shapes, frame.ShapeCount);
+            Actors.Fill(frame.Actors, frame.ActorCount);
+            Cues.Fill(frame.Cues, frame.CueCount);
+            Events.Fill(frame.Events, frame.EventCount);
+        }
+    }
+}
