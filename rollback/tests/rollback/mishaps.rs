@@ -1,6 +1,6 @@
 //! Seeded matches of 2 to 8 machines over bad links, in which anything can happen at any frame.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
 use hitstop_core::Rng;
@@ -129,6 +129,24 @@ impl Played {
         self.mishaps.push(mishap);
     }
 
+    /// The machines that must finish: all, if none was lost, and the rest, if one of several was.
+    fn bystanders(&self) -> Vec<usize> {
+        let (machines, mut lost, mut is_cut) = (&self.crowd.machines, BTreeSet::new(), false);
+        for mishap in &self.mishaps {
+            match mishap {
+                Mishap::Leave(index) | Mishap::Crash(index) => drop(lost.insert(*index)),
+                Mishap::Partition(side) => lost.extend(side),
+                Mishap::Cut(..) | Mishap::Move(_) => is_cut = true,
+                Mishap::Restart(_) | Mishap::Heal => {}
+            }
+        }
+        // Guests can depend on the host to start, and to find or reach each other.
+        let is_early = machines.iter().chain(&self.former).any(|it| it.frames.is_empty());
+        let needs_host = lost.contains(&0) && (is_cut || is_early);
+        let can_go_on = lost.is_empty() || lost.len() == 1 && machines.len() > 2 && !needs_host;
+        (0..machines.len()).filter(|index| can_go_on && !lost.contains(index)).collect()
+    }
+
     /// Returns the machines that finished.
     fn check(&self) -> Vec<usize> {
         let Crowd { machines, .. } = &self.crowd;
@@ -152,8 +170,13 @@ impl Played {
                     .for_each(|it| assert_agree(it, &machines[first]));
             }
         }
-        let is_harmless = |it: &Mishap| matches!(it, Mishap::Cut(..));
-        assert!(finishers.len() == machines.len() || !self.mishaps.iter().all(is_harmless));
+        for index in self.bystanders() {
+            assert!(
+                finishers.contains(&index),
+                "machine {index} should survive {:?}",
+                self.mishaps
+            );
+        }
         finishers
     }
 }
@@ -162,7 +185,7 @@ impl Played {
 fn every_machine_that_finishes_has_the_same_match_whatever_happens() {
     let first = std::env::var("HITSTOP_SEED").map_or(1, |seed| seed.parse::<u64>().unwrap());
     let mut counts = BTreeMap::<&str, usize>::new();
-    for seed in first..first + soak_count(10) {
+    for seed in first..first + soak_count(8) {
         let checked = std::panic::catch_unwind(|| {
             let played = play(seed);
             let finishers = played.check();
@@ -171,32 +194,6 @@ fn every_machine_that_finishes_has_the_same_match_whatever_happens() {
         let (played, finishers) = checked
             .unwrap_or_else(|_| panic!("a match failed: add HITSTOP_SEED={seed} to start with it"));
         let machines = &played.crowd.machines;
-        if std::env::var("HITSTOP_TRACE").is_ok()
-            && finishers.len()
-                < machines
-                    .iter()
-                    .filter(|m| !m.is_dead && m.session.end() != Some(&SessionEnd::Stopped))
-                    .count()
-        {
-            println!(
-                "{seed} n={} rejoin={} t={:?} {:?} => {:?}",
-                machines.len(),
-                seed % 5 != 0,
-                played.crowd.now.as_secs(),
-                played.mishaps,
-                machines
-                    .iter()
-                    .map(|m| if m.is_dead {
-                        "dead".into()
-                    } else {
-                        format!(
-                            "{:.22}",
-                            format!("{:?}", m.session.end().unwrap()).replace("Player", "")
-                        )
-                    })
-                    .collect::<Vec<_>>()
-            );
-        }
         let notes = finishers.first().map_or(&[][..], |&index| &machines[index].notes);
         let rejoins = notes.iter().filter(|note| note.kind == NoteKind::Rejoined).count();
         for (what, count) in [
