@@ -5,7 +5,7 @@ releases=(
   "a34be9b7a43e2968bc67602c7582b93b3dae14fa 1"
 )
 
-target=$(realpath -m "${CARGO_TARGET_DIR:-target}")
+source .ci/tools.sh
 
 # Given a commit and a name, makes an empty workspace with the release in `source`, and prints its path.
 #

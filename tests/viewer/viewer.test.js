@@ -1,4 +1,4 @@
-// The page of `hitstop view`, checked against `hitstop inspect`. Run these tests with .ci/checks/viewer.sh.
+// The page of `hitstop view`, checked against `hitstop inspect`. Run these tests with .ci/checks/viewer.
 
 import assert from 'node:assert/strict';
 import { statSync, truncateSync } from 'node:fs';
