@@ -22,7 +22,8 @@ impl<G: Simulation> Offline<G> {
     pub(crate) fn new(plan: &Plan<G>, setup: &Setup, tape: &mut Tape) -> Result<Self, StartError> {
         let (settings, players) = (&plan.settings, Player::all(plan.players()).collect::<Vec<_>>());
         let names = players.iter().map(|&player| settings.name(player).into()).collect();
-        let fixture = Fixture { setup: setup.clone(), names, frame_limit: settings.frame_limit };
+        let frame_limit = settings.frame_limit;
+        let fixture = Fixture { setup: setup.clone(), names, frame_limit, signing: None };
         let timing = settings.offline_timing();
         let part = Part { machine: Machine::HOST, timing, unstable_frames: 0 };
         let inputs = Inputs::new(&vec![players], 0);

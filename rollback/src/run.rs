@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use hitstop_core::{Content, Input, Player, Setup, Simulation, SimulationExt};
-use hitstop_replay::{Ending, Note, Recording};
+use hitstop_replay::{Ending, Note, Recording, Signing};
 
 use crate::engine::Engine;
 use crate::inputs::Inputs;
@@ -24,12 +24,14 @@ pub(crate) struct Plan<G: Simulation> {
     pub(crate) settings: Settings,
 }
 
-/// What every machine of one match has alike.
+/// What a match starts from.
 pub(crate) struct Fixture {
     pub(crate) setup: Setup,
     /// In slot order.
     pub(crate) names: Vec<String>,
     pub(crate) frame_limit: Option<u32>,
+    /// Online.
+    pub(crate) signing: Option<Signing>,
 }
 
 /// This machine's own part in a match.
@@ -124,11 +126,14 @@ impl<G: Simulation> Run<G> {
         tape: &mut Tape,
     ) -> Result<(Self, Recorder<G>), StartError> {
         let game = plan.game(&fixture.setup)?;
-        let mut recorder = Recording::new(&plan.content, &fixture.setup)
+        let mut recording = Recording::new(&plan.content, &fixture.setup)
             .with_names(&fixture.names)
             .with_every_state(plan.settings.every_state)
-            .with_declared_start(plan.settings.start_state.is_some())
-            .start(Vec::new(), &plan.rules, &game);
+            .with_declared_start(plan.settings.start_state.is_some());
+        if let Some(signing) = &fixture.signing {
+            recording = recording.with_signing(signing.clone());
+        }
+        let mut recorder = recording.start(Vec::new(), &plan.rules, &game);
         if let Some(error) = recorder.error() {
             return Err(StartError::Settings(format!("the match cannot be recorded: {error}")));
         }
@@ -325,6 +330,13 @@ impl<G: Simulation, W: Witness> Keeper<'_, G, W> {
             self.notes.push(note);
         }
         self.recorder.record_hashed(inputs, state.hash, state.bytes);
+        if state.is_decided {
+            self.recorder.decide();
+        }
+        // The first is what a machine that crashes at once is shown when it returns.
+        if frame == 0 || state.is_last {
+            self.recorder.sign();
+        }
         self.witness.keep(inputs, state);
     }
 }

@@ -257,9 +257,13 @@ impl<G: Simulation> Session<G> {
         &self.shared.output.frames
     }
 
-    /// The outcome, once it is final. The game's own may be a prediction.
+    /// The outcome, once it is final. The game's own may be a prediction. For a match that was cut
+    /// short during its outro, it is the [decision](Simulation::decision).
     pub fn outcome(&self) -> Option<Outcome> {
         match &self.mode {
+            _ if self.end().is_some_and(|end| !matches!(end, SessionEnd::Desync(_))) => {
+                self.game()?.decision()
+            }
             Mode::Watching(spectator) => spectator.game()?.outcome(),
             _ => self.run()?.timeline.outcome().cloned(),
         }

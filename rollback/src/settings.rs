@@ -153,8 +153,8 @@ impl Settings {
         Self { timeout, ..self }
     }
 
-    /// The key by which the other machines know this one. Without it, each session makes its own,
-    /// and cannot take its place back after a crash.
+    /// The key by which the other machines know this one, and with which it signs its matches.
+    /// Without it, each session makes its own, and cannot take its place back after a crash.
     pub fn with_identity(self, identity: Identity) -> Self {
         Self { identity: Some(identity), ..self }
     }

@@ -47,6 +47,7 @@ pub(crate) struct FinalState<'a> {
     pub(crate) hash: Digest,
     pub(crate) bytes: &'a [u8],
     pub(crate) is_last: bool,
+    pub(crate) is_decided: bool,
     pub(crate) outcome: Option<&'a Outcome>,
 }
 
@@ -58,6 +59,7 @@ struct Slot<G: Simulation> {
     cues: Vec<Cue>,
     lasting: Vec<Cue>,
     outcome: Option<Outcome>,
+    is_decided: bool,
 }
 
 pub(crate) struct Timeline<G: Simulation> {
@@ -193,7 +195,8 @@ impl<G: Simulation> Timeline<G> {
         let is_last = self.is_finished();
         let slot = &self.ring[self.index(self.final_frames)];
         let hash = self.hasher.hash(&self.game, &slot.snapshot);
-        FinalState { hash, bytes: self.hasher.bytes(), is_last, outcome: slot.outcome.as_ref() }
+        let (is_decided, outcome) = (slot.is_decided, slot.outcome.as_ref());
+        FinalState { hash, bytes: self.hasher.bytes(), is_last, is_decided, outcome }
     }
 
     /// Drops every prediction.
@@ -250,7 +253,7 @@ impl<G: Simulation> Timeline<G> {
 impl<G: Simulation> Slot<G> {
     fn new() -> Self {
         let (snapshot, inputs, events, cues, lasting) = Default::default();
-        Self { snapshot, inputs, events, cues, lasting, outcome: None }
+        Self { snapshot, inputs, events, cues, lasting, outcome: None, is_decided: false }
     }
 
     fn save(&mut self, game: &G) {
@@ -258,5 +261,6 @@ impl<G: Simulation> Slot<G> {
         self.lasting.clear();
         game.lasting_cues(&mut self.lasting);
         self.outcome = game.outcome();
+        self.is_decided = game.decision().is_some();
     }
 }

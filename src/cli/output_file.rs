@@ -1,7 +1,7 @@
 //! A file that appears only when its command succeeds, and that loses nothing on its way there.
 
 use std::fs::{self, File, TryLockError};
-use std::io::{self, Write};
+use std::io::{self, Seek, Write};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
@@ -26,8 +26,10 @@ pub(super) fn spare(input: &Path, what: &'static str) {
 pub(super) struct OutputFile {
     /// A draft is locked, which tells other runs that it is still being written once it is shown.
     file: File,
-    /// `None` for a stream, which is written directly since it cannot be replaced.
+    /// `None` once it is shown, and for a stream, which is written directly since it cannot be
+    /// replaced.
     draft: Option<Draft>,
+    is_stream: bool,
     path: PathBuf,
 }
 
@@ -58,7 +60,9 @@ impl OutputFile {
             return Err(Failure::could_not_run(format_args!("-o would replace {what}; change it")));
         }
         let opened = match open_stream(path) {
-            Some(file) => file.map(|file| Self { file, draft: None, path: path.to_owned() }),
+            Some(file) => {
+                file.map(|file| Self { file, draft: None, is_stream: true, path: path.to_owned() })
+            }
             None => Self::open_draft(target),
         };
         opened.map_err(|error| Failure::io("write", path, &error))
@@ -85,9 +89,24 @@ impl OutputFile {
         self.commit()
     }
 
-    /// The destination.
-    pub(super) fn path(&self) -> &Path {
-        &self.path
+    /// After writing `whole` has failed part of the way with `error`, tries the rest once more, since
+    /// a full disk may have room again. Failing that, it keeps and names what was written.
+    pub(super) fn commit_after(mut self, error: &io::Error, whole: &[u8]) -> Result<(), Failure> {
+        let written = self.file.stream_position().ok().filter(|_| !self.is_stream);
+        let rest = written.and_then(|written| whole.get(usize::try_from(written).ok()?..));
+        if rest.is_some_and(|rest| self.file.write_all(rest).is_ok()) {
+            return self.commit();
+        }
+        let path = self.path.display();
+        let kept = match &mut self.draft {
+            _ if written.is_none_or(|written| written == 0) => String::new(),
+            Some(draft) => {
+                draft.path.disable_cleanup(true);
+                format!("; what fitted is kept as {}", draft.path.display())
+            }
+            None => "; what fitted is kept there".into(),
+        };
+        Err(Failure::could_not_run(format_args!("cannot write {path}: {error}{kept}")))
     }
 
     /// Whether it is the pipe or file that standard output goes to, where a result would join its
@@ -146,7 +165,8 @@ impl OutputFile {
         }
         // Some file systems have no locks, and a file must still be written there.
         _ = file.try_lock();
-        Ok(Self { file, draft: Some(Draft { path: draft, found: Found::at(&path) }), path })
+        let draft = Some(Draft { path: draft, found: Found::at(&path) });
+        Ok(Self { file, draft, is_stream: false, path })
     }
 }
 
@@ -272,6 +292,15 @@ mod tests {
         // A pipe refuses to sync.
         file.file = File::from(std::os::fd::OwnedFd::from(io::pipe().unwrap().1));
         assert_eq!(kept(file.commit().unwrap_err(), folder.path()), b"new");
+    }
+
+    #[test]
+    fn a_disk_that_has_room_again_gets_the_rest() {
+        let folder = tempfile::tempdir().unwrap();
+        let file = OutputFile::create(&folder.path().join("out")).unwrap();
+        file.handle().unwrap().write_all(b"who").unwrap();
+        file.commit_after(&io::ErrorKind::StorageFull.into(), b"whole").unwrap();
+        assert_eq!(fs::read(folder.path().join("out")).unwrap(), b"whole");
     }
 
     #[test]

@@ -127,14 +127,13 @@ impl<G: Simulation, W: Write> Recorder<G, W> {
         let hash = hasher.hash_live(game);
         self.file.record(inputs, hash, hasher.bytes());
         if self.file.notary.is_some() && !self.decided && game.decision().is_some() {
-            self.decided = true;
-            self.sign();
+            self.decide();
         }
         hash
     }
 
     /// Records a frame that is no longer live, from what a [`FrameHasher`] made of its snapshot.
-    /// If it is the frame that decides the match, call [`sign`](Self::sign) next.
+    /// If the match is decided by then, call [`decide`](Self::decide) next.
     ///
     /// # Panics
     /// If there is not one input for each player.
@@ -148,6 +147,20 @@ impl<G: Simulation, W: Write> Recorder<G, W> {
         self.file.attempt(File::sign);
     }
 
+    /// Says that the game has a [decision](Simulation::decision). The first call [signs](Self::sign).
+    pub fn decide(&mut self) {
+        if !std::mem::replace(&mut self.decided, true) {
+            self.sign();
+        }
+    }
+
+    /// Stops or resumes this machine's signing, for while it records frames that it has only been told
+    /// of. Meanwhile signatures are still [taken](Self::add_signature), its own earlier ones too. On
+    /// resuming, it signs at the latest place where it would have.
+    pub fn withhold_signatures(&mut self, is_withheld: bool) {
+        self.file.notary.iter_mut().for_each(|notary| notary.withhold(is_withheld));
+    }
+
     /// The next of this machine's signatures to send to all the others. Losing one does no harm if
     /// a later one arrives.
     pub fn take_signature(&mut self) -> Option<FrameSignature> {
@@ -155,7 +168,7 @@ impl<G: Simulation, W: Write> Recorder<G, W> {
     }
 
     /// Takes a signature from the machine with this key. It is written once it has proved true of
-    /// frames that this machine has signed too, and is otherwise dropped.
+    /// frames that this machine has recorded, and is otherwise dropped.
     pub fn add_signature(&mut self, from: PublicKey, signature: FrameSignature) {
         let Some(notary) = &mut self.file.notary else { return };
         notary.receive(from, signature);
@@ -164,7 +177,12 @@ impl<G: Simulation, W: Write> Recorder<G, W> {
 
     /// How many frames the machine with this key is known to have signed.
     pub fn signed_frames(&self, key: PublicKey) -> u32 {
-        self.file.notary.as_ref().map_or(0, |notary| notary.signed(key))
+        self.signature(key).map_or(0, |signature| signature.frames())
+    }
+
+    /// The latest true signature of the machine with this key, which may be this one.
+    pub fn signature(&self, key: PublicKey) -> Option<FrameSignature> {
+        self.file.notary.as_ref()?.latest(key)
     }
 
     /// Notes that a player left a match that goes on, or came back. A replay keeps its first

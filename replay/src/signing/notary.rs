@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, VecDeque};
 
 use hitstop_core::Digest;
+use serde::{Deserialize, Serialize};
 
 use super::transcript::{Transcript, WINDOW_SECONDS};
 use super::{FRAMES_CONTEXT, SEAL_CONTEXT};
@@ -35,10 +36,11 @@ impl Signing {
 }
 
 /// One machine's signature of a match so far, on its way to the others.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct FrameSignature {
     position: u32,
-    signature: [u8; 64],
+    /// In halves, since serde takes no longer array.
+    halves: [[u8; 32]; 2],
 }
 
 impl FrameSignature {
@@ -54,17 +56,23 @@ impl FrameSignature {
     pub fn to_bytes(&self) -> [u8; Self::BYTES] {
         let mut bytes = [0; Self::BYTES];
         bytes[..4].copy_from_slice(&self.position.to_le_bytes());
-        bytes[4..].copy_from_slice(&self.signature);
+        bytes[4..].copy_from_slice(&self.signature());
         bytes
     }
 
     /// Reads a message, unless its size is wrong.
     pub fn from_bytes(bytes: &[u8]) -> Option<Self> {
         let (position, signature) = bytes.split_first_chunk()?;
-        Some(Self {
-            position: u32::from_le_bytes(*position),
-            signature: signature.try_into().ok()?,
-        })
+        Some(Self::new(u32::from_le_bytes(*position), signature.try_into().ok()?))
+    }
+
+    fn new(position: u32, signature: [u8; 64]) -> Self {
+        let halves = [0, 32].map(|start| std::array::from_fn(|index| signature[start + index]));
+        Self { position, halves }
+    }
+
+    fn signature(&self) -> [u8; 64] {
+        std::array::from_fn(|index| self.halves.as_flattened()[index])
     }
 }
 
@@ -78,6 +86,9 @@ pub(crate) struct Notary {
     machines: Vec<Machine>,
     /// This machine's place among them.
     own: usize,
+    /// The latest position that can be signed.
+    marked: u32,
+    is_withheld: bool,
     outgoing: VecDeque<FrameSignature>,
     /// Good signatures by position. They wait for each other, since a block costs 24 bytes.
     unwritten: BTreeMap<u32, SignatureGroup>,
@@ -85,9 +96,15 @@ pub(crate) struct Notary {
 
 struct Machine {
     key: PublicKey,
-    /// The position of its latest good signature.
-    signed: u32,
-    early: BTreeMap<u32, [u8; 64]>,
+    /// Its latest good signature.
+    latest: Option<FrameSignature>,
+    early: BTreeMap<u32, FrameSignature>,
+}
+
+impl Machine {
+    fn signed(&self) -> u32 {
+        self.latest.map_or(0, |signature| signature.position)
+    }
 }
 
 impl Notary {
@@ -102,11 +119,13 @@ impl Notary {
         }
         let machines = roster.machines();
         let own = machines.iter().position(|&key| key == identity.public_key());
-        let machine = |key| Machine { key, signed: 0, early: BTreeMap::new() };
+        let machine = |key| Machine { key, latest: None, early: BTreeMap::new() };
         Ok(Self {
             own: own.ok_or_else(|| Rejection::corrupt("no player has this machine's key"))?,
             transcript: Transcript::new(header, &roster, start_hash),
             tick_rate: header.tick_rate,
+            marked: 0,
+            is_withheld: false,
             machines: machines.into_iter().map(machine).collect(),
             outgoing: VecDeque::with_capacity(MAX_OUTGOING),
             unwritten: BTreeMap::new(),
@@ -127,23 +146,22 @@ impl Notary {
     /// Signs the frames so far, which must end a block, and checks what had waited for them.
     pub(crate) fn sign(&mut self, hash: Digest) {
         let position = self.transcript.position();
-        if position == self.machines[self.own].signed {
-            return;
-        }
-        let signature = self.identity.sign(FRAMES_CONTEXT, self.transcript.mark(hash).as_bytes());
-        self.keep(self.own, position, signature);
-        if self.outgoing.len() == MAX_OUTGOING {
-            self.outgoing.pop_front();
-        }
-        self.outgoing.push_back(FrameSignature { position, signature });
+        self.transcript.mark(hash);
+        self.marked = position;
+        self.sign_mark();
         for machine in 0..self.machines.len() {
             let early = &mut self.machines[machine].early;
             let due = early.remove(&position);
             early.retain(|&at, _| at > position);
             if let Some(signature) = due {
-                self.check(machine, position, signature);
+                self.check(machine, signature);
             }
         }
+    }
+
+    pub(crate) fn withhold(&mut self, is_withheld: bool) {
+        self.is_withheld = is_withheld;
+        self.sign_mark();
     }
 
     pub(crate) fn take_outgoing(&mut self) -> Option<FrameSignature> {
@@ -153,27 +171,26 @@ impl Notary {
     /// Takes a signature that came from the machine with this key.
     pub(crate) fn receive(&mut self, from: PublicKey, incoming: FrameSignature) {
         let Some(machine) = self.machines.iter().position(|it| it.key == from) else { return };
-        let FrameSignature { position, signature } = incoming;
-        if position <= self.machines[self.own].signed {
-            return self.check(machine, position, signature);
+        if incoming.position <= self.marked {
+            return self.check(machine, incoming);
         }
         let early = &mut self.machines[machine].early;
-        early.insert(position, signature);
+        early.insert(incoming.position, incoming);
         if early.len() > MAX_EARLY {
             early.pop_last();
         }
     }
 
-    /// How many frames the machine with this key has signed.
-    pub(crate) fn signed(&self, key: PublicKey) -> u32 {
-        self.machines.iter().find(|machine| machine.key == key).map_or(0, |it| it.signed)
+    /// The latest good signature of the machine with this key.
+    pub(crate) fn latest(&self, key: PublicKey) -> Option<FrameSignature> {
+        self.machines.iter().find(|machine| machine.key == key)?.latest
     }
 
     /// The latest position whose signatures should wait no longer: every machine has signed it, or
     /// it is a second old.
     pub(crate) fn due(&self) -> u32 {
-        let by_all = self.machines.iter().map(|machine| machine.signed).min().unwrap_or(0);
-        by_all.max(self.machines[self.own].signed.saturating_sub(self.tick_rate))
+        let by_all = self.machines.iter().map(Machine::signed).min().unwrap_or(0);
+        by_all.max(self.marked.saturating_sub(self.tick_rate))
     }
 
     pub(crate) fn has_unwritten(&self, up_to: u32) -> bool {
@@ -192,22 +209,38 @@ impl Notary {
         Seal { machine: self.own, signature: self.identity.sign(SEAL_CONTEXT, file.as_bytes()) }
     }
 
-    fn check(&mut self, machine: usize, position: u32, signature: [u8; 64]) {
-        let Machine { key, signed, .. } = self.machines[machine];
+    fn sign_mark(&mut self) {
+        let is_due = !self.is_withheld && self.marked > self.machines[self.own].signed();
+        let Some(statement) = is_due.then(|| self.transcript.statement(self.marked)).flatten()
+        else {
+            return;
+        };
+        let signature = self.identity.sign(FRAMES_CONTEXT, statement.as_bytes());
+        let signature = FrameSignature::new(self.marked, signature);
+        self.keep(self.own, signature);
+        if self.outgoing.len() == MAX_OUTGOING {
+            self.outgoing.pop_front();
+        }
+        self.outgoing.push_back(signature);
+    }
+
+    fn check(&mut self, machine: usize, signature: FrameSignature) {
+        let (signer, position) = (&self.machines[machine], signature.position);
         // Half of a reader's window, which leaves time to write it.
         let recent = self.transcript.position() - position <= WINDOW_SECONDS / 2 * self.tick_rate;
-        if position > signed
+        if position > signer.signed()
             && recent
             && let Some(statement) = self.transcript.statement(position)
-            && key.verify(FRAMES_CONTEXT, statement.as_bytes(), &signature)
+            && signer.key.verify(FRAMES_CONTEXT, statement.as_bytes(), &signature.signature())
         {
-            self.keep(machine, position, signature);
+            self.keep(machine, signature);
         }
     }
 
-    fn keep(&mut self, machine: usize, position: u32, signature: [u8; 64]) {
-        self.machines[machine].signed = position;
+    fn keep(&mut self, machine: usize, signature: FrameSignature) {
+        let position = signature.position;
+        self.machines[machine].latest = Some(signature);
         let group = self.unwritten.entry(position).or_insert_with(|| SignatureGroup::new(position));
-        group.signatures.insert(machine, signature);
+        group.signatures.insert(machine, signature.signature());
     }
 }

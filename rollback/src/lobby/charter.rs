@@ -1,7 +1,7 @@
 //! The match that the offers add up to.
 
 use hitstop_core::{Digest, Player, Setup};
-use hitstop_replay::PublicKey;
+use hitstop_replay::{Identity, PublicKey, Signing};
 use serde::{Deserialize, Serialize};
 
 use super::Offer;
@@ -28,10 +28,15 @@ pub(super) struct Entry {
 }
 
 impl Charter {
-    /// The same on every machine of the match, and never that of another: each machine's random
-    /// session key goes into it.
-    pub(crate) fn id(&self) -> Digest {
-        Digest::of(&postcard::to_stdvec(self).expect("a charter is plain data"))
+    /// The nonce is the same on every machine of the match, and never that of another: each machine's
+    /// random session key goes into it.
+    pub(crate) fn signing(&self, identity: Identity, seats: &Seats) -> Signing {
+        let nonce = Digest::of(&postcard::to_stdvec(self).expect("a charter is plain data"));
+        let mut keys = vec![identity.public_key(); seats.iter().flatten().count()];
+        for (entry, players) in self.entries.iter().zip(seats) {
+            players.iter().for_each(|player| keys[player.index()] = entry.key);
+        }
+        Signing::new(identity, *nonce.as_bytes(), keys)
     }
 
     pub(crate) fn machines(&self) -> Machines {
@@ -98,7 +103,7 @@ impl Charter {
             }
         }
         while setup.picks.pop_if(|pick| pick.is_empty()).is_some() {}
-        Fixture { setup, names, frame_limit: host.frame_limit }
+        Fixture { setup, names, frame_limit: host.frame_limit, signing: None }
     }
 }
 

@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use super::ledger::Marks;
 use super::membership::{Suspicion, ViewId};
+use super::signatures::Signed;
 use super::talk::{Body, Report, Stance, Status, Talk};
 use super::{Party, Standing};
 use crate::inputs::{MAX_AHEAD_FRAMES, MAX_BEHIND_FRAMES};
@@ -11,10 +12,10 @@ use crate::machines::{Machine, Machines};
 use crate::mesh::{Heard, Incarnation, MAX_SEND_INTERVAL, Mesh};
 use crate::wire::Chunk;
 
-/// For the inputs, marks and changes of one status.
-const MAX_PAYLOAD_BYTES: usize = 840;
+/// For the inputs, marks, changes and signatures of one status.
+const MAX_PAYLOAD_BYTES: usize = 832;
 const MAX_CHANGE_BYTES: usize = 64;
-const MAX_CHANGES_PER_STATUS: usize = 6;
+const MAX_CHANGES_PER_STATUS: usize = 4;
 /// Many players whose inputs all change on every frame need several datagrams a tick.
 const MAX_STATUSES_PER_TICK: usize = 6;
 
@@ -48,6 +49,7 @@ impl Party {
         match talk.body {
             Body::Status(status) => {
                 self.outbox.owed = self.outbox.owed.with(from);
+                self.signatures.receive(from, status.signed);
                 let before = self.roll.report(from, mesh).map(|(report, _)| report.acknowledged);
                 if self.roll.hear((from, incarnation, sequence), status.report) && !is_over {
                     // A machine that has paused waits for as long as the other is catching up.
@@ -192,21 +194,23 @@ impl Party {
             true => self.archive.ledger.message(to, is_urgent, &mut self.outbox.marks),
             false => Marks::NONE,
         };
+        let mut signed = self.signatures.message(self.me, to, theirs.as_ref());
         let end = self.inputs.end(self.me);
         let oldest = end.saturating_sub(MAX_BEHIND_FRAMES).max(self.inputs.entry(self.me));
         let received = theirs.map_or(0, |report| report.received);
         let mut first = if is_played { received.max(oldest).min(end) } else { end };
         for _ in 0..MAX_STATUSES_PER_TICK {
-            let room = MAX_PAYLOAD_BYTES - marks.bytes.len() - changes.len() * MAX_CHANGE_BYTES;
+            let taken = marks.bytes.len() + changes.len() * MAX_CHANGE_BYTES + signed.bytes();
+            let room = MAX_PAYLOAD_BYTES - taken;
             self.outbox.inputs.clear();
             let next = self.inputs.write(self.me, first, room, &mut self.outbox.inputs);
             let (inputs, rest) = ((first, &self.outbox.inputs[..]), marks.emptied());
-            let body = Body::Status(Status { report, changes, inputs, marks });
+            let body = Body::Status(Status { report, changes, inputs, marks, signed });
             mesh.send(to, &Talk { round: self.charter.round, body });
             if next == end {
                 break;
             }
-            (first, changes, marks) = (next, Vec::new(), rest);
+            (first, changes, marks, signed) = (next, Vec::new(), rest, Signed::default());
         }
     }
 
@@ -225,6 +229,8 @@ impl Party {
             received: if is_member { self.inputs.end(to) } else { final_frames },
             advantage: self.roll.advantage(to),
             has_state: self.their_state.is_caught_up(),
+            signed: self.signatures.frames(to),
+            wants_own_signature: self.signatures.wants_own(),
         }
     }
 

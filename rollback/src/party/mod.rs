@@ -7,6 +7,7 @@ mod exchange;
 mod ledger;
 mod membership;
 mod roll;
+mod signatures;
 mod talk;
 mod verdict;
 
@@ -21,6 +22,7 @@ use self::exchange::Outbox;
 use self::ledger::Ledger;
 use self::membership::{Change, Membership, Rejoin, Step};
 use self::roll::Roll;
+use self::signatures::Signatures;
 use self::talk::Stance;
 use crate::inputs::{Inputs, Journal, MAX_AHEAD_FRAMES, MAX_BEHIND_FRAMES, Seats, Sequel};
 use crate::lobby::Charter;
@@ -48,6 +50,7 @@ pub(crate) struct Party {
     membership: Membership,
     roll: Roll,
     outbox: Outbox,
+    signatures: Signatures,
     /// The final frames that this machine has missed, for as long as it may need them.
     sequel: Option<Sequel>,
     their_state: Download,
@@ -94,6 +97,7 @@ impl Party {
             membership,
             roll: Roll::new(now, settings.timeout),
             outbox: Outbox::default(),
+            signatures: Signatures::default(),
             sequel: journal.as_ref().filter(|_| !is_member).map(Journal::sequel),
             archive: Archive { ledger: Ledger::new(), journal, notes: Vec::new() },
             their_state: Download::new(MAX_STATE_BYTES as u64),
@@ -150,7 +154,8 @@ impl Party {
         let final_frames = self.archive.ledger.final_frames();
         self.sequel.take_if(|_| final_frames >= self.inputs.entry(self.me));
         if let Some(sequel) = &mut self.sequel {
-            for frame in sequel.frames()..final_frames + MAX_AHEAD_FRAMES {
+            let end = self.inputs.entry(self.me).min(final_frames + MAX_AHEAD_FRAMES);
+            for frame in sequel.frames()..end {
                 let Some(inputs) = sequel.next() else { break };
                 self.inputs.fill(frame, inputs);
             }
@@ -211,7 +216,7 @@ impl Party {
     /// matters, since neither can go on without the other.
     fn stable(&self, mesh: &Mesh) -> u32 {
         let others = self.membership.others();
-        if self.seats.len() == 2 || others.iter().all(|other| self.roll.is_gone(other, mesh)) {
+        if self.is_pair() || others.iter().all(|other| self.roll.is_gone(other, mesh)) {
             return u32::MAX;
         }
         let acknowledged = |member| {
@@ -334,8 +339,10 @@ impl Party {
 
     /// The others have gone on without this machine, in that epoch.
     fn step_out(&mut self, epoch: u32) {
-        self.standing = Standing::Away { since_epoch: epoch };
-        self.sequel = self.archive.journal.as_ref().map(Journal::sequel);
+        // One of a pair cannot have, and would only be trying to play this machine's part for it.
+        let may_return = !self.is_pair();
+        self.standing = Standing::Away { since_epoch: if may_return { epoch } else { u32::MAX } };
+        self.sequel = self.archive.journal.as_ref().filter(|_| may_return).map(Journal::sequel);
         self.forget_changes();
     }
 
@@ -367,6 +374,10 @@ impl Party {
             }
             Step::Rejoin(it) => notes(NoteKind::Rejoined, it.machine, it.frame).collect(),
         }
+    }
+
+    fn is_pair(&self) -> bool {
+        self.seats.len() == 2
     }
 
     /// The player by whom a machine is named.

@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::ledger::{Mark, Marks};
 use super::membership::{Change, Suspicion, ViewId};
+use super::signatures::Signed;
 use crate::machines::Machines;
 use crate::wire::Chunk;
 
@@ -38,6 +39,7 @@ pub(super) struct Status<'a> {
     pub(super) inputs: (u32, &'a [u8]),
     #[serde(borrow)]
     pub(super) marks: Marks<'a>,
+    pub(super) signed: Signed,
 }
 
 /// How things stand for the sender.
@@ -55,6 +57,10 @@ pub(super) struct Report {
     pub(super) advantage: Option<i16>,
     /// After a desync, whether it has the state that it asked for.
     pub(super) has_state: bool,
+    /// It has the receiver's true signature of this many frames.
+    pub(super) signed: u32,
+    /// It has returned, and signs nothing until it is shown what it signed before.
+    pub(super) wants_own_signature: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

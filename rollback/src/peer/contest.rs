@@ -35,8 +35,8 @@ impl<G: Simulation> Live<G> {
         mesh: &Mesh,
         tape: &mut Tape,
     ) -> Result<Box<Self>, Mismatch> {
-        let (seats, fixture) = lobby.begin(&charter, me)?;
-        tracing::debug!(id = %charter.id(), "a match starts");
+        let (seats, mut fixture) = lobby.begin(&charter, me)?;
+        fixture.signing = plan.settings.identity.clone().map(|it| charter.signing(it, &seats));
         let timing = charter.offer(me).timing;
         // Acknowledgements take as long to come as inputs do, which each machine's timing covers.
         let timings = charter.machines().iter().map(|machine| charter.offer(machine).timing);
@@ -45,11 +45,12 @@ impl<G: Simulation> Live<G> {
         let mut party =
             Party::new((charter, seats), me, &plan.settings, G::tick_rate(&plan.rules), mesh);
         let part = Part { machine: me, timing, unstable_frames };
-        let (mut run, recorder) =
-            Run::start(plan, &fixture, part, &party.inputs, tape).map_err(|error| {
+        let (mut run, mut recorder) = Run::start(plan, &fixture, part, &party.inputs, tape)
+            .map_err(|error| {
                 Mismatch::Setup(format!("it cannot start: {}", error.to_string().escape_debug()))
             })?;
         party.add_start(&run.timeline.final_state());
+        party.notarize(&mut recorder);
         Ok(Box::new(Self { contest: Contest { party, run }, recorder }))
     }
 
@@ -67,6 +68,7 @@ impl<G: Simulation> Live<G> {
         }
         let has_ticked = run.play(mesh.now(), &mut party.inputs, pace, &mut sink);
         party.review(run.timeline.frames(), has_ticked);
+        party.notarize(&mut self.recorder);
         if run.timeline.final_frames() > final_frames {
             party.note_progress(mesh.now());
         }
@@ -76,6 +78,7 @@ impl<G: Simulation> Live<G> {
     pub(super) fn catch_up(&mut self, mesh: &Mesh, shared: &mut Shared<G>) {
         let (Contest { party, run }, recorder) = (&mut self.contest, &mut self.recorder);
         run.timeline.return_to_final();
+        party.notarize(recorder);
         let (mut frames, mut work) = (0, 0u64);
         while frames < MAX_SKIPPED_FRAMES && work < MAX_SKIPPED_WORK && !run.timeline.is_finished()
         {
@@ -85,6 +88,7 @@ impl<G: Simulation> Live<G> {
             party.note_progress(mesh.now());
         }
         run.end_skipping(&mut Sink { shared, recorder, witness: &mut party.archive });
+        party.notarize(recorder);
     }
 
     /// For a machine that has just been let back in.

@@ -138,6 +138,11 @@ impl<G: Simulation> Peer<G> {
         let sender = self.mesh.link(id).and_then(|link| charter.place_of(link.credential.key));
         let me = charter.place_of(self.mesh.keys.credential.key).filter(|&me| Some(me) != sender);
         let Some((sender, me)) = sender.zip(me) else { return };
+        // A match that begins with this very session is held to its offer, whoever brings it.
+        let is_new = charter.incarnations()[me] == self.mesh.keys.credential.incarnation();
+        if is_new && self.lobby.check_start(&charter, &self.mesh.keys).is_err() {
+            return;
+        }
         self.reception.start_over(&mut self.lobby, &mut self.mesh);
         self.mesh.seat(id, sender);
         self.begin(charter, me, tape);

@@ -16,6 +16,7 @@ pub(crate) const GUARD: u16 = 2;
 /// Sets the player alight for as long as it is held.
 pub(crate) const FLARE: u16 = 4;
 pub(crate) const PLAYERS: [Player; 2] = [Player::from_index(0), Player::from_index(1)];
+const RECOVERY_TICKS: u32 = 9;
 
 thread_local! {
     /// How many states this thread has encoded.
@@ -28,6 +29,7 @@ thread_local! {
 /// |---|---|
 /// | `players`, `health`, `tick_rate` | 2, 100 and 60 unless given |
 /// | `ballast` | that many more fields of state |
+/// | `outro` | that many ticks between the deciding blow and the outcome |
 /// | `work` | what each tick claims to cost |
 ///
 /// | fault | meaning |
@@ -107,7 +109,7 @@ impl Brawl {
             return;
         }
         let damage = 3 + self.state.rng.below(8) as i32;
-        self.state.bodies[slot].ready_at = tick + 9;
+        self.state.bodies[slot].ready_at = tick + RECOVERY_TICKS;
         self.state.bodies[target].health -= damage;
         self.events.push(format!("{slot} hits for {damage}"));
         let mut spark = self.cue("Spark", target);
@@ -159,7 +161,8 @@ impl Simulation for Brawl {
     }
 
     fn rules_id(rules: &Rules) -> Digest {
-        let values = ["players", "health", "tick_rate", "ballast"].map(|name| rules.get(name));
+        let values =
+            ["players", "health", "tick_rate", "ballast", "outro"].map(|name| rules.get(name));
         Digest::of(format!("{values:?}").as_bytes())
     }
 
@@ -241,6 +244,12 @@ impl Simulation for Brawl {
     }
 
     fn outcome(&self) -> Option<Outcome> {
+        let ready_at = self.state.bodies.iter().map(|body| body.ready_at).max()?;
+        let has_passed = |outro| self.state.tick + RECOVERY_TICKS > ready_at + outro;
+        self.decision().filter(|_| self.rules.get("outro").is_none_or(has_passed))
+    }
+
+    fn decision(&self) -> Option<Outcome> {
         if self.rules.get("concede").is_some_and(|frame| self.state.tick > frame) {
             return Some(Outcome::new([], "conceded"));
         }

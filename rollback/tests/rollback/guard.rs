@@ -29,7 +29,7 @@ fn before_first_input(table: &crate::table::Table<Brawl>) -> (Pair<Brawl>, Tap) 
 fn status(pair: &Pair<Brawl>, tap: &Tap, sequence: u64, first: u32, inputs: &[u8]) -> Vec<u8> {
     let real = tap.sent_to(pair.addresses[0]).into_iter().rfind(|it| it[0] == 1).unwrap();
     let (envelope, talk, members) = ([0u8; 5], [1u8, 0, 0], 3u8);
-    let report = ([0u8; 6], members, [0u8; 5]);
+    let report = ([0u8; 6], members, [0u8; 7]);
     let packet = (
         [real[0], real[1], real[2]],
         sequence,
@@ -39,7 +39,7 @@ fn status(pair: &Pair<Brawl>, tap: &Tap, sequence: u64, first: u32, inputs: &[u8
         0u8,
         first,
         inputs,
-        [0u8; 4],
+        [0u8; 6],
     );
     postcard::to_stdvec(&packet).unwrap()
 }

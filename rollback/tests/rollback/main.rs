@@ -17,6 +17,7 @@ mod offline;
 mod pacing;
 mod rejoining;
 mod schedule;
+mod signatures;
 mod soak;
 mod spectators;
 mod sync_test;

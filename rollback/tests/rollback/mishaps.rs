@@ -4,11 +4,12 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
 use hitstop_core::Rng;
-use hitstop_replay::{Ending, NoteKind};
+use hitstop_replay::{Ending, NoteKind, Reason};
 use hitstop_rollback::SessionEnd;
 
 use crate::brawl::{Brawl, content};
 use crate::crowd::{Crowd, Party, assert_agree};
+use crate::signatures::rulings;
 use crate::table::{Machine, lag, ms, soak_count};
 
 const FRAMES: u32 = 300;
@@ -93,7 +94,7 @@ fn play(seed: u64) -> Played {
     let crowd = draw_party(seed, &mut rng, !seed.is_multiple_of(5)).start();
     let machines = crowd.machines.len();
     let spared = rng.below(machines as u32) as usize;
-    let mut frames: Vec<_> = (0..1 + rng.below(3)).map(|_| rng.below(FRAMES * 2 / 3)).collect();
+    let mut frames: Vec<_> = (0..1 + rng.below(3)).map(|_| rng.below(FRAMES + 1)).collect();
     if rng.below(2) == 0 {
         frames.push(frames[0]);
     }
@@ -179,6 +180,28 @@ impl Played {
         }
         finishers
     }
+
+    /// Says whether the match is ranked, if every session uploads what it has.
+    fn check_signatures(&self, finishers: &[usize]) -> bool {
+        let Crowd { machines, sides, .. } = &self.crowd;
+        let rulings = rulings(&sides[0].content, machines.iter().chain(&self.former));
+        let [ruling] = &rulings[..] else { panic!("{} matches", rulings.len()) };
+        let refusals =
+            ruling.uploads().iter().flat_map(|it| it.refusals()).chain(ruling.refusals());
+        assert!(
+            refusals.map(|it| it.reason).all(|it| it != Reason::Forged && it != Reason::Disputed)
+        );
+        let report = ruling.best().report();
+        // A pair's machine that crashes before its first signature arrives never signs again.
+        let has_unsigned = machines.len() == 2 && report.signers.iter().any(|it| it.frames == 0);
+        if finishers.len() == machines.len() && report.result.is_some() && !has_unsigned {
+            assert!(ruling.result().is_some(), "{:?}", ruling.refusals());
+        }
+        if let Some((result, &first)) = ruling.result().zip(finishers.first()) {
+            assert_eq!(Some(result), machines[first].session.outcome().as_ref());
+        }
+        ruling.result().is_some()
+    }
 }
 
 #[test]
@@ -189,9 +212,10 @@ fn every_machine_that_finishes_has_the_same_match_whatever_happens() {
         let checked = std::panic::catch_unwind(|| {
             let played = play(seed);
             let finishers = played.check();
-            (played, finishers)
+            let is_ranked = played.check_signatures(&finishers);
+            (played, finishers, is_ranked)
         });
-        let (played, finishers) = checked
+        let (played, finishers, is_ranked) = checked
             .unwrap_or_else(|_| panic!("a match failed: add HITSTOP_SEED={seed} to start with it"));
         let machines = &played.crowd.machines;
         let notes = finishers.first().map_or(&[][..], |&index| &machines[index].notes);
@@ -199,6 +223,7 @@ fn every_machine_that_finishes_has_the_same_match_whatever_happens() {
         for (what, count) in [
             ("matches", 1),
             ("matches finished", usize::from(!finishers.is_empty())),
+            ("matches ranked", usize::from(is_ranked)),
             ("machines", machines.len()),
             ("machines finished", finishers.len()),
             ("mishaps", played.mishaps.len()),

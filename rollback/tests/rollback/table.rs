@@ -184,10 +184,13 @@ impl<G: Simulation> Pair<G> {
     pub(crate) fn assert_sound(&self) {
         assert_eq!(self.ends(), [&SessionEnd::Finished; 2]);
         let [first, second] = &self.machines;
-        assert!(first.session.replay() == second.session.replay(), "the replays differ");
+        assert_same_but_for_signatures(first.session.replay(), second.session.replay());
         let report = first.verify();
         assert!(report.is_valid(), "{report:?}");
         for machine in &self.machines {
+            let own = if std::ptr::eq(machine, first) { report.clone() } else { machine.verify() };
+            assert!(own.signers.iter().all(|it| it.frames == report.frames), "{:?}", own.signers);
+            assert!(own.sealed_by.is_some() && !own.was_changed());
             let stats = machine.session.stats();
             assert_eq!(
                 [stats.frames, stats.final_frames, stats.verified_frames],
@@ -317,6 +320,16 @@ impl<G: Simulation> Machine<G> {
         let playing: BTreeSet<_> = self.session.lasting_cues().filter_map(predicted).collect();
         assert!(stats.frames == 0 || playing == wanted.iter().filter_map(predicted).collect());
     }
+}
+
+/// Each machine writes signatures as they come, and seals its own file.
+#[track_caller]
+pub(crate) fn assert_same_but_for_signatures(one: &[u8], other: &[u8]) {
+    let blocks = |file| {
+        let blocks = hitstop_replay::raw::split(file).unwrap().into_iter();
+        blocks.filter(|block| ![163, 164].contains(&block.kind))
+    };
+    assert!(blocks(one).eq(blocks(other)), "the replays differ");
 }
 
 fn starts(cue: &Cue) -> bool {

@@ -100,10 +100,10 @@ impl<G: Simulation> Live<G> {
 
     /// Runs to the end whatever becomes of the file, and says whether it could be written.
     pub(super) fn play(&mut self, out: &mut Destination, console: &Console) -> Result<(), Failure> {
-        let mut written = out.open().and_then(|file| Ok((file.handle()?, file)));
-        if let Ok((_, file)) = &written {
+        let mut written = out.open().and_then(|file| {
             self.session.record_to(file.handle()?);
-        }
+            Ok((file.handle()?, file))
+        });
         let (progress, mut is_shown) = (console.spinner(), false);
         while self.session.end().is_none() {
             self.update();
@@ -118,7 +118,7 @@ impl<G: Simulation> Live<G> {
         }
         let (_, file) = written?;
         match self.session.record_error() {
-            Some(error) => Err(Failure::io("write", file.path(), error)),
+            Some(error) => file.commit_after(error, self.session.replay()),
             None => file.commit(),
         }
     }

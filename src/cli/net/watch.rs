@@ -61,22 +61,24 @@ impl Job for Watch<'_> {
         let mut live = Live::new(Session::<G>::watch(&settings, socket, host));
         live.connect(self.console, |_| Ok(format!("waiting for {host}")))?;
         let has_match = has_match(&live.session);
+        let mut written = Ok(());
         if has_match {
-            live.play(self.destination, self.console)?;
+            written = live.play(self.destination, self.console);
         } else if let Ok(Some(header)) = Header::parse(live.session.replay())
             && self.may_switch
             && header.game != G::NAME
         {
             return Ok(Watched::OtherGame(header.game));
         }
-        match live.session.end().expect("the session is over") {
+        let watched = match live.session.end().expect("the session is over") {
             SessionEnd::Watched(report) if has_match => {
                 let text = format!("{}: {}", escape(flags.out.display()), verdict_text(report));
                 self.console.result(&ReportJson::new(&flags.out, report), text);
                 Ok(Watched::ToTheEnd(Status::finding_if(!report.is_valid())))
             }
             end => Err(Failure::finding(escape(end))),
-        }
+        };
+        written.and(watched)
     }
 }
 

@@ -23,7 +23,14 @@ fn the_flags_decide_the_whole_run() {
     let run = |seed| {
         let flags = ["--frames", "400", "--latency-ms", "150", "--loss", "30%", "--out", "a/b"];
         let arguments = [&["demo", "--json", "--seed", seed], &flags[..]].concat();
-        sandbox.run(&arguments).exits(0).json().remove(0)
+        let mut demo = sandbox.run(&arguments).exits(0).json().remove(0);
+        for replay in demo["replays"].as_array_mut().unwrap() {
+            // Each run has keys of its own.
+            assert!(
+                ["match_id", "signers", "sealed_by"].iter().all(|it| !replay[it].take().is_null())
+            );
+        }
+        demo
     };
     let demo = run("5");
     assert_eq!((&demo["frames"], &demo["agree"]), (&400.into(), &true.into()));
@@ -37,7 +44,7 @@ fn the_flags_decide_the_whole_run() {
             (&"valid".into(), &demo["final_hash"])
         );
     }
-    assert_eq!(sandbox.read("a/b/p1.hsr"), sandbox.read("a/b/p2.hsr"));
+    sandbox.run(&["diff", "a/b/p1.hsr", "a/b/p2.hsr"]).exits(0);
     assert_eq!(run("5"), demo);
     assert_ne!(run("6")["final_hash"], demo["final_hash"]);
 }

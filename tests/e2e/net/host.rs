@@ -33,7 +33,7 @@ impl Room {
     fn await_play(&self, number: usize) {
         let (start, path) = (Instant::now(), self.sandbox.path(&format!("p{number}.hsr")));
         let frames = || Some(Replay::read(std::fs::File::open(&path).ok()?).ok()?.frames());
-        while frames().is_none_or(|frames| frames == 0) {
+        while frames().is_none_or(|frames| frames < 60) {
             assert!(start.elapsed() < Duration::from_secs(120), "the match never began");
             sleep(Duration::from_millis(5));
         }
@@ -93,6 +93,59 @@ fn a_guest_that_is_killed_runs_the_same_command_again_and_a_stranger_is_refused(
     let summary = room.finish([(1, host), (2, room.peer(2, &flags("guest.key")))]);
     assert_eq!((&summary["frames"], kinds(&summary)), (&240.into(), vec!["timed_out", "rejoined"]));
     assert_eq!(room.verify(2)["setup"]["picks"], json!(["briar", "ember"]));
+}
+
+#[test]
+fn the_uploads_of_two_identities_are_ranked_though_one_crashed_and_came_back() {
+    let room = Room::new();
+    room.sandbox.write("duel.toml", "game.players = ['a', 'a']\narena.time_limit = 300\n[actor.a]");
+    let keys = ["1.key", "2.key"].map(|file| {
+        room.sandbox.run(&["identity", "-o", file, "--json"]).exits(0).json()[0]["key"].clone()
+    });
+    let peer = |number, key| {
+        let terms = ["--content", "duel.toml", "--label", "ticket=t-17", "--rejoin", "120"];
+        room.peer(number, &[&terms[..], &["--identity", key]].concat())
+    };
+    let (host, guest) = (peer(1, "1.key"), peer(2, "2.key"));
+    room.await_play(2);
+    drop(guest);
+    let summary = room.finish([(1, host), (2, peer(2, "2.key"))]);
+
+    let rank = |files: &[&str]| {
+        let flags = ["verify", "--ranked", "--content", "duel.toml", "--json"];
+        room.sandbox.run(&[&flags, files].concat()).exits(0).json()
+    };
+    let [ruling] = &rank(&["p1.hsr", "p2.hsr"])[..] else { panic!("it is one match") };
+    let signers = keys.map(|key| json!({ "key": key, "frames": summary["frames"] }));
+    assert_eq!((&ruling["signers"], &ruling["result"]), (&json!(signers), &summary["result"]));
+    assert_eq!(ruling["labels"], json!({ "ticket": "t-17" }));
+    assert_eq!(rank(&["p2.hsr"])[0]["match_id"], ruling["match_id"]);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_disk_that_fills_stops_no_match_and_what_fitted_is_kept() {
+    let room = Room::new();
+    room.sandbox.write("old.hsr", "kept");
+    // Files can have 2 KiB, which is the start of this match and not its end.
+    let cramped = |command: &str| {
+        let script = format!(r#"trap '' XFSZ; ulimit -f 4; exec "$0" {command} --wait 120"#);
+        Process::of(room.sandbox.shell(&script))
+    };
+    let (host, content) = (&room.host, "--content four.toml");
+    let peer = cramped(&format!("peer --bind {host} {content} --frames 360 -o new.hsr"));
+    let spectator = cramped(&format!("watch {host} -o old.hsr"));
+    room.finish([(2, room.peer(2, &["--content", "four.toml"]))]);
+
+    let peer = peer.wait().exits(2).prints("360 frames");
+    peer.complains("cannot write new.hsr: File too large").complains("what fitted is kept there");
+    let spectator = spectator.wait().exits(2).prints("valid: 360 frames");
+    let (_, draft) = spectator.stderr.trim().split_once("what fitted is kept as ").unwrap();
+    assert_eq!(room.sandbox.read("old.hsr"), b"kept");
+    for file in ["new.hsr", draft] {
+        let report = room.sandbox.run(&["verify", file, "--json"]).exits(1).json().remove(0);
+        assert!(report["verdict"] == "incomplete" && report["frames"].as_u64() >= Some(60));
+    }
 }
 
 #[cfg(unix)]

@@ -1,7 +1,7 @@
 //! `peer` and `watch`, as processes on loopback.
 
 use std::net::UdpSocket;
-use std::process::{Child, Stdio};
+use std::process::{Child, Command, Stdio};
 use std::thread::sleep;
 use std::time::{Duration, Instant};
 
@@ -9,7 +9,7 @@ use hitstop::Simulation;
 use hitstop::rollback::UdpTransport;
 use serde_json::Value;
 
-use super::table::{Machine, Table};
+use super::table::{Machine, Table, assert_same_but_for_signatures};
 use crate::dungeon_game::Dungeon;
 use crate::harness::{Run, Sandbox};
 
@@ -18,7 +18,10 @@ pub(super) struct Process(Option<Child>);
 
 impl Process {
     pub(super) fn spawn(sandbox: &Sandbox, arguments: &[&str]) -> Self {
-        let mut command = sandbox.command(arguments);
+        Self::of(sandbox.command(arguments))
+    }
+
+    pub(super) fn of(mut command: Command) -> Self {
         Self(Some(command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap()))
     }
 
@@ -102,7 +105,7 @@ fn two_peers_and_a_spectator_write_the_same_replay() {
     }
     assert_eq!((&report["setup"]["seed"], &report["players"][0]), (&7.into(), &"Al".into()));
     assert_eq!(report["setup"]["picks"], serde_json::json!(["ember", "briar"]));
-    assert_eq!(room.sandbox.read("p1.hsr"), room.sandbox.read("p2.hsr"));
+    assert_same_but_for_signatures(&room.sandbox.read("p1.hsr"), &room.sandbox.read("p2.hsr"));
     assert_eq!(room.sandbox.read("p1.hsr"), room.sandbox.read("watched.hsr"));
 }
 
@@ -118,7 +121,7 @@ fn four_players_of_another_game_play_in_lockstep_and_are_watched() {
     }
     spectator.wait().exits(0);
     assert_eq!(room.verify("w.hsr")["players"].as_array().unwrap().len(), 4);
-    assert_eq!(room.sandbox.read("w.hsr"), room.sandbox.read("p2.hsr"));
+    assert_eq!(room.sandbox.read("w.hsr"), room.sandbox.read("p1.hsr"));
 }
 
 #[test]
