@@ -106,6 +106,8 @@ pub struct Stats {
     pub final_frames: u32,
     /// Frames whose hashes match the other machines'. Offline, every final frame.
     pub verified_frames: u32,
+    /// Frames that every machine is known to have signed. Offline and for a spectator, none.
+    pub signed_frames: u32,
     /// The smoothed round trip, once there has been one.
     pub ping: Option<Duration>,
     /// How long ago the other machine was last heard.

@@ -51,6 +51,12 @@ impl Charter {
         self.entries[machine.index()].key
     }
 
+    /// The longest one-way trip that any machine's delay and window allow for.
+    pub(crate) fn latency_ticks(&self) -> u32 {
+        let timings = self.entries.iter().map(|entry| entry.offer.timing);
+        timings.map(|timing| timing.delay_ticks + timing.window_ticks).max().unwrap_or(0)
+    }
+
     pub(crate) fn place_of(&self, key: PublicKey) -> Option<Machine> {
         self.machines().iter().find(|&machine| self.key(machine) == key)
     }

@@ -4,7 +4,6 @@ use std::time::Duration;
 
 use super::ledger::Marks;
 use super::membership::{Suspicion, ViewId};
-use super::signatures::Signed;
 use super::talk::{Body, Report, Stance, Status, Talk};
 use super::{Party, Standing};
 use crate::inputs::{MAX_AHEAD_FRAMES, MAX_BEHIND_FRAMES};
@@ -194,7 +193,7 @@ impl Party {
             true => self.archive.ledger.message(to, is_urgent, &mut self.outbox.marks),
             false => Marks::NONE,
         };
-        let mut signed = self.signatures.message(self.me, to, theirs.as_ref());
+        let signed = self.signatures.message(self.me, to, theirs.as_ref());
         let end = self.inputs.end(self.me);
         let oldest = end.saturating_sub(MAX_BEHIND_FRAMES).max(self.inputs.entry(self.me));
         let received = theirs.map_or(0, |report| report.received);
@@ -210,7 +209,7 @@ impl Party {
             if next == end {
                 break;
             }
-            (first, changes, marks, signed) = (next, Vec::new(), rest, Signed::default());
+            (first, changes, marks) = (next, Vec::new(), rest);
         }
     }
 

@@ -206,6 +206,7 @@ impl Party {
     pub(crate) fn add_stats(&self, stats: &mut Stats, mesh: &Mesh) {
         let others = self.membership.others();
         stats.verified_frames = self.archive.ledger.verified_states().saturating_sub(1);
+        stats.signed_frames = self.signatures.frames_of_all(self.charter.machines());
         stats.frames_ahead = self.roll.frames_ahead(others);
         stats.ping = worst_ping(others, mesh);
         stats.silence =

@@ -39,9 +39,7 @@ impl<G: Simulation> Live<G> {
         fixture.signing = plan.settings.identity.clone().map(|it| charter.signing(it, &seats));
         let timing = charter.offer(me).timing;
         // Acknowledgements take as long to come as inputs do, which each machine's timing covers.
-        let timings = charter.machines().iter().map(|machine| charter.offer(machine).timing);
-        let latency = timings.map(|timing| timing.delay_ticks + timing.window_ticks).max();
-        let unstable_frames = if seats.len() > 2 { latency.unwrap_or(0) + 2 } else { 0 };
+        let unstable_frames = if seats.len() > 2 { charter.latency_ticks() + 2 } else { 0 };
         let mut party =
             Party::new((charter, seats), me, &plan.settings, G::tick_rate(&plan.rules), mesh);
         let part = Part { machine: me, timing, unstable_frames };

@@ -1,6 +1,7 @@
 //! A small game with every kind of cue, in which faults can be planted.
 
 use std::cell::Cell;
+use std::collections::BTreeMap;
 
 use hitstop_core::{
     ActorId, BuildError, Content, Cue, CuePhase, DecodeError, Decoder, Digest, Encoder, Num,
@@ -16,6 +17,7 @@ pub(crate) const GUARD: u16 = 2;
 /// Sets the player alight for as long as it is held.
 pub(crate) const FLARE: u16 = 4;
 pub(crate) const PLAYERS: [Player; 2] = [Player::from_index(0), Player::from_index(1)];
+const TAGS: [&str; 4] = ["Spark", "Burn", "Knockout", "Danger"];
 const RECOVERY_TICKS: u32 = 9;
 
 thread_local! {
@@ -55,12 +57,11 @@ pub(crate) fn party(machines: usize, frames: u32) -> Party<Brawl> {
 }
 
 #[derive(Clone)]
-pub(crate) struct Rules(Content);
+pub(crate) struct Rules(BTreeMap<String, u32>);
 
 impl Rules {
     fn get(&self, name: &str) -> Option<u32> {
-        let mut words = self.0.files().flat_map(|(_, text)| text.split_whitespace());
-        words.find_map(|word| word.strip_prefix(name)?.strip_prefix('=')?.parse().ok())
+        self.0.get(name).copied()
     }
 }
 
@@ -84,7 +85,7 @@ pub(crate) struct Brawl {
     pub(crate) state: State,
     pub(crate) setup: Setup,
     rules: Rules,
-    tags: Tags,
+    tags: [Tag; TAGS.len()],
     events: Vec<String>,
     cues: Vec<Cue>,
     steps: u32,
@@ -93,7 +94,7 @@ pub(crate) struct Brawl {
 
 impl Brawl {
     pub(crate) fn tag(&self, name: &str) -> Tag {
-        self.tags.get(name).unwrap()
+        self.tags[TAGS.iter().position(|&it| it == name).unwrap()]
     }
 
     fn cue(&self, name: &str, slot: usize) -> Cue {
@@ -157,7 +158,9 @@ impl Simulation for Brawl {
     type Event = String;
 
     fn load(content: &Content) -> Result<Rules, BuildError> {
-        Ok(Rules(content.clone()))
+        let words = content.files().flat_map(|(_, text)| text.split_whitespace());
+        let pairs = words.filter_map(|word| word.split_once('='));
+        Ok(Rules(pairs.map(|(name, number)| (name.into(), number.parse().unwrap())).collect()))
     }
 
     fn rules_id(rules: &Rules) -> Digest {
@@ -183,11 +186,12 @@ impl Simulation for Brawl {
         let ballast = (0..rules.get("ballast").unwrap_or(0)).map(|_| rng.next_u64()).collect();
         let mut bodies = vec![body; Self::players(rules).into()];
         bodies[1].health ^= rules.get("flip_start").unwrap_or(0) as i32;
+        let tags = Tags::new(TAGS).unwrap();
         Ok(Self {
             state: State { tick: 0, rng, bodies, ballast },
             setup: setup.clone(),
             rules: rules.clone(),
-            tags: Tags::new(["Spark", "Burn", "Knockout", "Danger"]).unwrap(),
+            tags: TAGS.map(|name| tags.get(name).unwrap()),
             events: Vec::new(),
             cues: Vec::new(),
             steps: 0,

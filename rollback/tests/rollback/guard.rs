@@ -83,6 +83,16 @@ fn malformed_inputs_are_rejected_and_those_out_of_order_are_ignored() {
 }
 
 #[test]
+fn one_of_a_pair_cannot_send_the_other_away_and_play_its_part() {
+    let table = brawl::table().settings(|settings| settings.with_rejoin(ms(60_000)));
+    let (mut pair, tap) = before_first_input(&table);
+    let (mut forged, epoch, members) = (status(&pair, &tap, 1000, 0, &[]), 14, 19);
+    (forged[epoch], forged[members]) = (1, 0b10);
+    assert!(!is_rejected(&mut pair, &tap, &forged));
+    assert_eq!(pair.machines[0].session.end(), Some(&SessionEnd::TimedOut(brawl::PLAYERS[0])));
+}
+
+#[test]
 fn a_datagram_with_any_bit_damaged_is_dropped() {
     let (mut pair, tap) = before_first_input(&brawl::table());
     let real = tap.sent_to(pair.addresses[0]).pop().unwrap();

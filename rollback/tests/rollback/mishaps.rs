@@ -31,8 +31,8 @@ enum Mishap {
 /// The links are those of [`Table::shuffled`](crate::table::Table::shuffled).
 fn draw_party(seed: u64, rng: &mut Rng, rejoins: bool) -> Party<Brawl> {
     let machines = 2 + seed as usize % 7;
-    let rules =
-        format!("players={} health={}", machines + rng.below(3) as usize, 60 + rng.below(120));
+    let (players, health) = (machines + rng.below(3) as usize, 40 + rng.below(100));
+    let rules = format!("players={players} health={health} outro={}", rng.below(60));
     let cut = ms(rng.below(4000));
     let (latency, loss) =
         if seed.is_multiple_of(3) { (150, 30) } else { (rng.below(151), rng.below(31)) };
@@ -94,7 +94,10 @@ fn play(seed: u64) -> Played {
     let crowd = draw_party(seed, &mut rng, !seed.is_multiple_of(5)).start();
     let machines = crowd.machines.len();
     let spared = rng.below(machines as u32) as usize;
-    let mut frames: Vec<_> = (0..1 + rng.below(3)).map(|_| rng.below(FRAMES + 1)).collect();
+    // Many matches end before their limit, and the first frames have cases of their own.
+    let spans = [FRAMES / 2, FRAMES + 1, FRAMES / 8];
+    let mut frames: Vec<_> =
+        spans[..=rng.below(3) as usize].iter().map(|&span| rng.below(span)).collect();
     if rng.below(2) == 0 {
         frames.push(frames[0]);
     }

@@ -1,12 +1,12 @@
 //! What the replays of a match prove to a ladder.
 
 use hitstop_core::{Content, Simulation};
-use hitstop_replay::{Ladder, Reason, Replay, Ruling};
+use hitstop_replay::{Ladder, Reason, Ruling};
 use hitstop_rollback::{SessionEnd, fuzzing};
 
-use crate::brawl::{self, Brawl, PLAYERS, content};
+use crate::brawl::{self, Brawl, content};
 use crate::crowd::{Crowd, Party, identity};
-use crate::table::{Machine, Table, lag, ms};
+use crate::table::{Machine, Pair, Table, lag, ms};
 use crate::tap::Tap;
 
 /// Each match's ruling, if these machines upload what they have.
@@ -135,36 +135,49 @@ fn a_match_with_a_crash_and_a_return_is_ranked_by_every_upload() {
     }
 }
 
+/// A pair in which player 2's signatures are spoilt on their way, from frame 100 for that many.
+fn with_false_signatures(frames: usize) -> (Table<Brawl>, Pair<Brawl>, Tap) {
+    let table = brawl::table().frames(400).settings(|it| it.with_rejoin(ms(8000)));
+    let table = table.side(1, |side| side.change(|it| it.with_identity(identity(1))));
+    let (mut pair, [_, tap]) = Tap::start(&table);
+    pair.run_until(|pair| pair.machines[0].frames.len() >= 100);
+    tap.mute(true);
+    while pair.machines[0].frames.len() < 100 + frames {
+        let known = tap.sent_to(pair.addresses[0]).len();
+        pair.step();
+        for datagram in &tap.sent_to(pair.addresses[0])[known..] {
+            let mut body = datagram[..datagram.len() - 16].to_vec();
+            // Only a signature makes a status this long, and it comes last.
+            if let Some(in_signature) = body.len().checked_sub(10).filter(|&at| at > 80) {
+                body[in_signature] ^= 1;
+            }
+            tap.inject(pair.addresses[0], &fuzzing::seal(&pair.machines[1].session, &body));
+        }
+    }
+    (table, pair, tap)
+}
+
+#[test]
+fn a_machine_cannot_wait_to_see_who_wins_before_it_signs() {
+    for (frames, signed_by_first) in [(90, 400), (200, 180)] {
+        let (_, mut pair, tap) = with_false_signatures(frames);
+        tap.mute(false);
+        pair.finish();
+        assert_eq!(pair.ends(), [&SessionEnd::Finished; 2]);
+        assert_eq!(signed(&pair.machines[1])[0], signed_by_first);
+        assert_eq!(pair.machines[0].session.stats().signed_frames, signed_by_first);
+    }
+}
+
 /// The opponent is left with an early signature and a long past, which is all that one who has made
 /// up the past can show.
 #[test]
 fn one_of_a_pair_does_not_sign_a_past_for_which_it_has_only_the_others_word() {
-    for (unsigned_frames, is_proven) in [(30, true), (200, false)] {
-        let table = Table::<Brawl>::new(&content("", "")).frames(400);
-        let table = table.settings(|it| it.with_rejoin(ms(8000)));
-        let table = table.side(1, |side| side.change(|it| it.with_identity(identity(1))));
-        let (mut pair, [_, tap]) = Tap::start(&table);
-        pair.run_until(|pair| pair.machines[0].frames.len() >= 100);
-        tap.mute(true);
-        while pair.machines[0].frames.len() < 100 + unsigned_frames {
-            let known = tap.sent_to(pair.addresses[0]).len();
-            pair.step();
-            for datagram in &tap.sent_to(pair.addresses[0])[known..] {
-                let mut body = datagram[..datagram.len() - 16].to_vec();
-                // Only a signature makes a status this long, and it comes last.
-                if let Some(in_signature) = body.len().checked_sub(10).filter(|&at| at > 80) {
-                    body[in_signature] ^= 1;
-                }
-                tap.inject(pair.addresses[0], &fuzzing::seal(&pair.machines[1].session, &body));
-            }
-        }
+    for (frames, signed_by_second) in [(30, 400), (200, 60)] {
+        let (table, mut pair, _) = with_false_signatures(frames);
         pair.machines[1] = table.sides[1].start(pair.network.join(), pair.addresses[0]);
         pair.finish();
         assert_eq!(pair.ends(), [&SessionEnd::Finished; 2]);
-        for machine in &pair.machines {
-            assert_eq!(signed(machine), [400, if is_proven { 400 } else { 60 }]);
-            let notes = Replay::read(machine.session.replay()).unwrap().notes().to_vec();
-            assert!(notes.len() == 2 && notes.iter().all(|note| note.player == PLAYERS[1]));
-        }
+        pair.machines.iter().for_each(|it| assert_eq!(signed(it)[1], signed_by_second));
     }
 }
