@@ -10,6 +10,7 @@
 //! | search it for combos and infinites | `lab`, with the feature `lab` |
 //! | record and verify it | [`replay`] |
 //! | play it over a network | `rollback`, with the feature `netplay` |
+//! | meet by a room code, across home routers | `online`, with the feature `online` |
 //! | fuzz it | `fuzz`, with the feature `fuzz` |
 //! | give it the whole command line | `cli`, with the feature `cli` |
 //!
@@ -29,6 +30,8 @@ pub use hitstop_fighter as fighter;
 pub use hitstop_fuzz as fuzz;
 #[cfg(feature = "lab")]
 pub use hitstop_lab as lab;
+#[cfg(feature = "online")]
+pub use hitstop_online as online;
 pub use hitstop_replay as replay;
 #[cfg(feature = "netplay")]
 pub use hitstop_rollback as rollback;

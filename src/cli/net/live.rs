@@ -8,6 +8,7 @@ use std::{process, thread};
 use clap::builder::NonEmptyStringValueParser;
 use clap::{Args, value_parser};
 
+use super::room::Visit;
 use crate::Simulation;
 use crate::cli::{Console, Failure, OutputFile};
 use crate::rollback::{Phase, Session, Settings};
@@ -27,9 +28,15 @@ pub(super) struct LiveArgs {
     /// Ignore everyone who was not given the same secret
     #[arg(long, value_name = "TEXT", value_parser = NonEmptyStringValueParser::new())]
     secret: Option<String>,
-    /// How long to wait for a first answer, or for the next guest
-    #[arg(long, value_name = "SECONDS", default_value_t = 20, value_parser = value_parser!(u32).range(1..))]
-    wait: u32,
+    /// How long to wait for a first answer, or for the next guest [default: 20, or 300 in a room]
+    #[arg(long, value_name = "SECONDS", value_parser = value_parser!(u32).range(1..))]
+    wait: Option<u32>,
+    /// Meet in a room of this hitstop-server, such as ws://host:7000 or wss://host
+    #[arg(long, value_name = "URL")]
+    pub(super) server: Option<String>,
+    /// The room's code. The first peer to name it is the host [default: the server makes one]
+    #[arg(long, value_name = "CODE", requires = "server")]
+    pub(super) room: Option<String>,
 }
 
 impl LiveArgs {
@@ -40,7 +47,9 @@ impl LiveArgs {
     }
 
     pub(super) fn wait(&self) -> Duration {
-        Duration::from_secs(self.wait.into())
+        // A code has to be passed on by hand.
+        let usual = if self.server.is_some() { 300 } else { 20 };
+        Duration::from_secs(self.wait.unwrap_or(usual).into())
     }
 }
 
@@ -68,19 +77,20 @@ impl Destination {
 
 pub(super) struct Live<G: Simulation> {
     pub(super) session: Session<G>,
+    visit: Option<Visit>,
     clock: Instant,
 }
 
 impl<G: Simulation> Live<G> {
     /// From now on Ctrl-C leaves the session, and a second one ends the process.
-    pub(super) fn new(session: Session<G>) -> Self {
+    pub(super) fn new(session: Session<G>, visit: Option<Visit>) -> Self {
         // It fails if there is a handler already, which is then this one or the game's own.
         let _ = ctrlc::set_handler(|| {
             if IS_INTERRUPTED.swap(true, Ordering::Relaxed) {
                 process::exit(130);
             }
         });
-        Self { session, clock: Instant::now() }
+        Self { session, visit, clock: Instant::now() }
     }
 
     /// Runs until there is a game, or the session is over without one. After each update, `attend`
@@ -92,6 +102,8 @@ impl<G: Simulation> Live<G> {
     ) -> Result<(), Failure> {
         let progress = console.spinner();
         while self.session.game().is_none() && self.session.end().is_none() {
+            self.visit.iter().try_for_each(Visit::require_a_way)?;
+            self.news().for_each(|line| progress.suspend(|| console.note(line)));
             progress.set_message(attend(&mut self.session)?);
             self.update();
         }
@@ -112,6 +124,7 @@ impl<G: Simulation> Live<G> {
                 is_shown.then(|| file.show_if_new()).transpose()?;
             }
             self.session.notes().iter().for_each(|note| progress.suspend(|| console.note(note)));
+            self.news().for_each(|line| progress.suspend(|| console.note(line)));
             if !progress.is_hidden() {
                 progress.set_message(self.activity());
             }
@@ -129,6 +142,10 @@ impl<G: Simulation> Live<G> {
         while self.session.is_serving_spectators() && is_patient() {
             self.update();
         }
+    }
+
+    fn news(&mut self) -> impl Iterator<Item = String> {
+        self.visit.iter_mut().flat_map(Visit::news)
     }
 
     fn activity(&self) -> String {

@@ -4,6 +4,8 @@ mod demo;
 mod live;
 mod loopback;
 mod peer;
+#[cfg_attr(not(feature = "online"), path = "no_room.rs")]
+mod room;
 mod summary;
 mod watch;
 
@@ -30,10 +32,14 @@ crash.
 
 Example:
   hitstop peer --bind 127.0.0.1:7001 -o p1.hsr --rejoin 60
-  hitstop peer --remote 127.0.0.1:7001 -o p2.hsr --identity me.key --rejoin 60")]
+  hitstop peer --remote 127.0.0.1:7001 -o p2.hsr --identity me.key --rejoin 60
+  hitstop peer --server wss://play.example --room friday -o p1.hsr")]
     Peer(peer::Arguments),
     /// Follow a peer's match as a spectator, checking every frame's hash
-    #[command(after_help = "Example:\n  hitstop watch 127.0.0.1:7001 -o watched.hsr")]
+    #[command(after_help = "\
+Example:
+  hitstop watch 127.0.0.1:7001 -o watched.hsr
+  hitstop watch --server wss://play.example --room friday -o watched.hsr")]
     Watch(watch::Arguments),
 }
 

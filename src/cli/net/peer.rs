@@ -6,21 +6,24 @@ use std::time::{Duration, Instant};
 use clap::{Args, value_parser};
 
 use super::live::{Destination, Live, LiveArgs};
+use super::room::Visit;
 use super::summary::{Summary, require_finished};
 use crate::cli::identity::read_identity;
 use crate::cli::replay::{clock, count};
 use crate::cli::{Console, Failure, Games, Job, MatchArgs, Status, escape};
-use crate::rollback::{Address, Lobby, Session, Settings, StartError, UdpTransport};
+use crate::replay::Identity;
+use crate::rollback::{Address, Lobby, Session, Settings, StartError, Transport, UdpTransport};
 use crate::{Content, Player, Setup, Simulation};
 
 #[derive(Args)]
 #[command(mut_arg("characters", |it| it.help("This peer's own character, or every player's in order")))]
 pub(in crate::cli) struct Arguments {
     /// The address to listen on, such as 0.0.0.0:7001 [default: any free port, for a guest]
-    #[arg(long, value_name = "ADDR", required_unless_present = "remote")]
+    #[arg(long, value_name = "ADDR", required_unless_present_any = ["remote", "server"])]
+    #[arg(conflicts_with_all = ["server", "room"])]
     bind: Option<String>,
     /// The host's or the other peer's address or name, and port. Without it, this peer is the host
-    #[arg(long, value_name = "ADDR")]
+    #[arg(long, value_name = "ADDR", conflicts_with_all = ["server", "room"])]
     remote: Option<String>,
     /// How many machines play, from 2 to 8 [default: 2, or what the host says]
     #[arg(long, value_name = "N", value_parser = super::machine_count())]
@@ -96,7 +99,7 @@ impl Arguments {
         Err(Failure::could_not_run(format!("--name is given {given} times for {players}")))
     }
 
-    fn settings(&self, locals: &[Player], tick_rate: u32) -> Result<Settings, Failure> {
+    fn settings(&self, locals: &[Player], tick_rate: u32, identity: Option<Identity>) -> Settings {
         let named = locals.iter().zip(&self.names);
         let mut settings = named
             .fold(self.live.settings(), |settings, (&player, name)| {
@@ -108,17 +111,33 @@ impl Arguments {
             .with_every_state(self.every_state)
             .with_frame_limit(self.start.frame_limit(tick_rate))
             .with_lobby(true);
-        if let Some(path) = &self.identity {
-            settings = settings.with_identity(read_identity(path)?);
+        if let Some(identity) = identity {
+            settings = settings.with_identity(identity);
         }
         if let Some(seconds) = self.rejoin {
             settings = settings.with_rejoin(Duration::from_secs(seconds.into()));
         }
-        Ok(settings)
+        settings
+    }
+
+    fn open(&self, identity: Option<&Identity>) -> Result<Way, Failure> {
+        if let Some(server) = &self.live.server {
+            let player = (self.machines.unwrap_or(2), identity);
+            let visit = Visit::as_player(server, self.live.room.as_deref(), player)?;
+            let (transport, remote, code) = (visit.transport(), visit.host(), visit.code());
+            let greeting = Some(match remote {
+                None => format!("hosting room {code}; join with --server {server} --room {code}"),
+                Some(_) => format!("joining room {code}"),
+            });
+            return Ok(Way { transport, remote, visit: Some(visit), greeting });
+        }
+        let (socket, remote) = self.open_socket()?;
+        let greeting = remote.is_none().then(|| format!("hosting at {}", socket.local_address()));
+        Ok(Way { transport: Box::new(socket), remote, visit: None, greeting })
     }
 
     /// The socket, and the address to call unless this is the host.
-    fn open(&self) -> Result<(UdpTransport, Option<Address>), Failure> {
+    fn open_socket(&self) -> Result<(UdpTransport, Option<Address>), Failure> {
         let fail = |verb: &str, address: &str, error| {
             Failure::could_not_run(format_args!("cannot {verb} {}: {error}", escape(address)))
         };
@@ -163,6 +182,16 @@ impl Arguments {
     }
 }
 
+/// How this peer reaches the others.
+struct Way {
+    transport: Box<dyn Transport>,
+    /// Whom to call, unless this peer is the host.
+    remote: Option<Address>,
+    visit: Option<Visit>,
+    /// What the user needs to know before the wait.
+    greeting: Option<String>,
+}
+
 struct Peer<'a> {
     arguments: Arguments,
     content: &'a Content,
@@ -179,28 +208,26 @@ impl Job for Peer<'_> {
         let locals = arguments.claims(players, arguments.machines.or(Some(2)));
         let (rules, setup) = arguments.start_for(&locals, players).load::<G>(content)?;
         (!locals.is_empty()).then(|| arguments.check_names(&locals)).transpose()?;
-        let settings = arguments.settings(&locals, G::tick_rate(&rules))?;
-        let (socket, remote) = arguments.open()?;
-        let address = socket.local_address();
+        let identity = arguments.identity.as_deref().map(read_identity).transpose()?;
+        let settings = arguments.settings(&locals, G::tick_rate(&rules), identity.clone());
+        let out = &arguments.live.out;
+        let mut destination = Destination::check(out, console)?;
+        let Way { transport, remote, visit, greeting } = arguments.open(identity.as_ref())?;
         let session = match remote {
             Some(remote) => {
                 let claims = arguments.claims(players, arguments.machines);
-                Session::<G>::join(content, &setup, &settings, socket, remote, &claims)
+                Session::<G>::join(content, &setup, &settings, transport, remote, &claims)
             }
             None => {
                 let machines = arguments.machines.unwrap_or(2);
-                Session::host(content, &setup, &settings, socket, machines, &locals)
+                Session::host(content, &setup, &settings, transport, machines, &locals)
             }
         };
         let mut session = session.map_err(Failure::could_not_run)?;
         Player::all(players).for_each(|player| session.set_bot(player, setup.seed));
-        let out = &arguments.live.out;
-        let mut destination = Destination::check(out, console)?;
 
-        let mut live = Live::new(session);
-        if remote.is_none() {
-            console.note(format_args!("hosting at {address}"));
-        }
+        let mut live = Live::new(session, visit);
+        greeting.into_iter().for_each(|line| console.note(escape(line)));
         self.gather(&mut live, remote, players)?;
         let written = match live.session.game() {
             Some(_) => live.play(&mut destination, console),

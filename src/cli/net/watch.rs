@@ -3,17 +3,19 @@
 use clap::Args;
 
 use super::live::{Destination, Live, LiveArgs};
+use super::room::Visit;
 use crate::Simulation;
 use crate::cli::replay::{ReportJson, verdict_text};
 use crate::cli::{Console, Failure, Games, Job, Status, escape};
 use crate::replay::Header;
-use crate::rollback::{Session, SessionEnd, UdpTransport};
+use crate::rollback::{Address, Session, SessionEnd, Transport, UdpTransport};
 
 #[derive(Args)]
+#[command(mut_arg("server", |it| it.requires("room")), mut_arg("room", |it| it.help("The room's code")))]
 pub(in crate::cli) struct Arguments {
     /// The address of any peer
-    #[arg(value_name = "ADDR")]
-    host: String,
+    #[arg(value_name = "ADDR", required_unless_present = "server", conflicts_with_all = ["server", "room"])]
+    host: Option<String>,
     #[command(flatten)]
     live: LiveArgs,
     /// Lift the limits that stop content which is made to be slow or large
@@ -24,21 +26,38 @@ pub(in crate::cli) struct Arguments {
 impl Arguments {
     pub(super) fn run<S: Games>(self, console: &Console) -> Result<Status, Failure> {
         let mut destination = Destination::check(&self.live.out, console)?;
+        let room = self.live.server.as_deref().zip(self.live.room.as_deref());
+        let visit = room.map(|(server, code)| Visit::as_spectator(server, code)).transpose()?;
         // Only the stream's header tells which game it is.
         let mut game = None::<String>;
         loop {
             let (destination, may_switch) = (&mut destination, game.is_none());
-            let watch = Watch { arguments: &self, console, destination, may_switch };
+            let watch =
+                Watch { arguments: &self, visit: visit.clone(), console, destination, may_switch };
             match S::for_name(game.as_deref().unwrap_or_default(), watch)? {
                 Watched::ToTheEnd(status) => return Ok(status),
                 Watched::OtherGame(name) => game = Some(name),
             }
         }
     }
+
+    /// The way to the machine that is watched, and its address.
+    fn open(&self, visit: Option<&Visit>) -> Result<(Box<dyn Transport>, Address), Failure> {
+        if let Some(visit) = visit {
+            let host = visit.host().ok_or_else(|| Failure::finding("the room has no host"))?;
+            return Ok((visit.transport(), host));
+        }
+        let host = self.host.as_deref().expect("an address or a room is required");
+        let (socket, host) = UdpTransport::bind_towards(host).map_err(|error| {
+            Failure::could_not_run(format_args!("cannot reach {}: {error}", escape(host)))
+        })?;
+        Ok((Box::new(socket), host))
+    }
 }
 
 struct Watch<'a> {
     arguments: &'a Arguments,
+    visit: Option<Visit>,
     console: &'a Console,
     destination: &'a mut Destination,
     may_switch: bool,
@@ -53,12 +72,10 @@ impl Job for Watch<'_> {
     type Output = Result<Watched, Failure>;
 
     fn run<G: Simulation>(self) -> Self::Output {
-        let Arguments { host, live: flags, trusted } = self.arguments;
-        let (socket, host) = UdpTransport::bind_towards(host).map_err(|error| {
-            Failure::could_not_run(format_args!("cannot reach {}: {error}", escape(host)))
-        })?;
+        let Arguments { live: flags, trusted, .. } = self.arguments;
+        let (transport, host) = self.arguments.open(self.visit.as_ref())?;
         let settings = flags.settings().with_trusted_host(*trusted);
-        let mut live = Live::new(Session::<G>::watch(&settings, socket, host));
+        let mut live = Live::new(Session::<G>::watch(&settings, transport, host), self.visit);
         live.connect(self.console, |_| Ok(format!("waiting for {host}")))?;
         let has_match = has_match(&live.session);
         let mut written = Ok(());
