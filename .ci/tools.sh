@@ -15,14 +15,24 @@ make_scratch() {
   trap 'kill $(jobs -p) 2>/dev/null || true; wait; rm -rf "$scratch"' EXIT
 }
 
+# Given a name and a command, runs that while no other check runs one of the same name.
+in_turn() {
+  mkdir -p "$cache"
+  (flock 9 && "${@:2}" 9>&-) 9>"$cache/$1.lock"
+}
+
 # Installs Debian packages, unless they are all there.
 need_packages() {
+  in_turn apt install_packages "$@"
+}
+
+install_packages() {
   dpkg -s "$@" >/dev/null 2>&1 && return
   local root=()
   ((EUID == 0)) || root=(sudo)
-  "${root[@]}" apt-get update -qq
-  "${root[@]}" env DEBIAN_FRONTEND=noninteractive \
-    apt-get install -y -qq --no-install-recommends "$@" >/dev/null
+  "${root[@]}" apt-get update -qq &&
+    "${root[@]}" env DEBIAN_FRONTEND=noninteractive \
+      apt-get install -y -qq --no-install-recommends "$@" >/dev/null
 }
 
 # Given a command and its Debian packages, installs those unless the command is there.
@@ -32,6 +42,10 @@ need_command() {
 
 # Given a name and conda-forge packages, installs those once, and prints their folder.
 conda_folder() {
+  in_turn conda install_conda_folder "$@"
+}
+
+install_conda_folder() {
   local folder=$cache/$1
   if [[ ! -e $folder/installed ]]; then
     rm -rf "$folder"
@@ -43,6 +57,10 @@ conda_folder() {
 
 # Whether the usual compiler has the standard library of these targets, or rustup can add it.
 rustup_has() {
+  in_turn rustup add_rustup_targets "$@"
+}
+
+add_rustup_targets() {
   local sysroot one
   sysroot=$(rustc --print sysroot)
   for one; do
@@ -73,10 +91,18 @@ need_dotnet() {
   export DOTNET_ROOT PATH=$DOTNET_ROOT:$PATH
 }
 
-# Builds the command and the C library, into `$target/debug`.
+# Builds every library, command and example into `$target/debug`, and sets `$hitstop`. Asking for the
+# examples brings in the dev-dependencies, so the features, and nearly all the work, are those of
+# `cargo test --workspace`.
 build_native() {
-  cargo build --quiet --locked --package hitstop --package hitstop-native
+  cargo build --quiet --locked --workspace --lib --bins --examples
   hitstop=$target/debug/hitstop
+}
+
+# Builds the npm package into `bindings/js/dist`.
+build_js_package() {
+  need_command npm nodejs npm
+  (need_targets wasm32-unknown-unknown && CARGO_TARGET_DIR=$target npm --prefix bindings/js run --silent build)
 }
 
 # Runs cargo in the workspace of the bindings' tools.

@@ -54,7 +54,7 @@ fn machine(game: &Game, player: u32) -> Result<App> {
         ..default()
     };
     let mut bout =
-        game.online(&options, Route::Pumped { remote: (1 - player).into() }, &[player])?;
+        game.join(&options, Route::Pumped { remote: (1 - player).into() }, &[player])?;
     bout.set_bot(player, u64::from(player) + 1)?;
     Ok(app(bout))
 }

@@ -22,9 +22,13 @@ static HitstopMatch *start(HitstopGame *game, uint32_t player) {
     options.simulated_latency_seconds = 0.05;
     options.simulated_jitter_seconds = 0.02;
     options.simulated_loss_percent = 10;
-    HitstopRoute route = {.remote_id = 1 - player};
+    HitstopRoute host = {.remote_id = 0};
     HitstopMatch *match;
-    check(hitstop_match_online(game, &options, &route, &player, 1, &match));
+    if (player == 0) {
+        check(hitstop_match_host(game, &options, NULL, 2, &player, 1, &match));
+    } else {
+        check(hitstop_match_join(game, &options, &host, &player, 1, &match));
+    }
     check(hitstop_match_set_bot(match, player, player + 1));
     return match;
 }

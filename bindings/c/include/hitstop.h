@@ -4,6 +4,7 @@
 //   hitstop_error_message then says why.
 // - A pointer must be null, or valid for what its type and its count say. Null is an error, but
 //   for a list of no items. Strings are UTF-8 and end in a null. The library copies what it keeps.
+// - A call whose result is a `const char *` keeps that text until this thread makes another such call.
 // - Any value is safe as a handle: one that is null, freed or foreign is an error.
 // - Players count from 0. A player or the id of a name is -1 where there is none, and an actor is 0.
 
@@ -43,12 +44,14 @@ enum HitstopCode
   HITSTOP_CODE_IO = 7,
   // This kind of match does not do that.
   HITSTOP_CODE_UNSUPPORTED = 8,
-  // There is no such name, actor or saved state.
+  // There is no such name, actor, place or saved state.
   HITSTOP_CODE_NOT_FOUND = 9,
   // The match has not started yet.
   HITSTOP_CODE_NOT_READY = 10,
   // There is a fault in Hitstop or in the game's Rust. Free the match.
   HITSTOP_CODE_PANIC = 11,
+  // A message is too long, or too many have been sent of late.
+  HITSTOP_CODE_LIMIT = 12,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
@@ -66,12 +69,16 @@ enum HitstopPhase
  {
   // There is nothing to draw yet.
   HITSTOP_PHASE_CONNECTING = 0,
+  // The machines are gathering, and there is still nothing to draw.
+  HITSTOP_PHASE_LOBBY = 1,
+  // This machine has been away, and is running the frames that it missed.
+  HITSTOP_PHASE_CATCHING_UP = 2,
   // Frames are running.
-  HITSTOP_PHASE_PLAYING = 1,
+  HITSTOP_PHASE_PLAYING = 3,
   // The last frame has run, and the machines are confirming how it ended.
-  HITSTOP_PHASE_CLOSING = 2,
+  HITSTOP_PHASE_CLOSING = 4,
   // It has ended.
-  HITSTOP_PHASE_OVER = 3,
+  HITSTOP_PHASE_OVER = 5,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
@@ -143,16 +150,66 @@ enum HitstopBodyKind
   : uint32_t
 #endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
  {
-  // A fighter, or anything else that acts.
+  // The fighter that its player controls.
   HITSTOP_BODY_KIND_CHARACTER = 0,
-  // Something in flight.
+  // A move's plain projectile, which has no actor or state.
   HITSTOP_BODY_KIND_PROJECTILE = 1,
+  // Another member of a team.
+  HITSTOP_BODY_KIND_PARTNER = 2,
+  // What a move has spawned, such as a trap, a puppet or a projectile with moves of its own.
+  HITSTOP_BODY_KIND_SPAWNED = 3,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
 typedef enum HitstopBodyKind HitstopBodyKind;
 #else
 typedef uint32_t HitstopBodyKind;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// How a body holds itself.
+enum HitstopStance
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+  // Upright on the ground.
+  HITSTOP_STANCE_STANDING = 0,
+  // Low on the ground.
+  HITSTOP_STANCE_CROUCHING = 1,
+  // In the air.
+  HITSTOP_STANCE_AIRBORNE = 2,
+  // Lying on the ground.
+  HITSTOP_STANCE_DOWN = 3,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum HitstopStance HitstopStance;
+#else
+typedef uint32_t HitstopStance;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// The part of a move.
+enum HitstopMovePhase
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+  // There is no move.
+  HITSTOP_MOVE_PHASE_NONE = 0,
+  // Before the active frames.
+  HITSTOP_MOVE_PHASE_STARTUP = 1,
+  // The active frames.
+  HITSTOP_MOVE_PHASE_ACTIVE = 2,
+  // After them.
+  HITSTOP_MOVE_PHASE_RECOVERY = 3,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum HitstopMovePhase HitstopMovePhase;
+#else
+typedef uint32_t HitstopMovePhase;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
@@ -261,7 +318,7 @@ enum HitstopEventKind
   HITSTOP_EVENT_KIND_SENT = 14,
   // The simulation had to skip something, for a reason.
   HITSTOP_EVENT_KIND_FAULT = 15,
-  // A fighter's attack hit. The subject is its ability, and the value its damage.
+  // The player's attack hit. The subject is its ability, and the value its damage.
   HITSTOP_EVENT_KIND_HIT = 16,
   // As a hit, on a fighter who was starting an attack.
   HITSTOP_EVENT_KIND_COUNTER_HIT = 17,
@@ -277,8 +334,22 @@ enum HitstopEventKind
   HITSTOP_EVENT_KIND_CLASH = 22,
   // The fighters can act. The value is the round, from 1.
   HITSTOP_EVENT_KIND_ROUND_STARTED = 23,
-  // A round was decided. The actor won it, and the value is 1 if the timer ran out.
+  // A round was decided. The player won it, and the value is 1 if the timer ran out.
   HITSTOP_EVENT_KIND_ROUND_ENDED = 24,
+  // As a hit, but a reaction parried it.
+  HITSTOP_EVENT_KIND_PARRIED = 25,
+  // As a hit, but a reaction sent the projectile back.
+  HITSTOP_EVENT_KIND_REFLECTED = 26,
+  // A member of the player's team was knocked out, and others are left.
+  HITSTOP_EVENT_KIND_MEMBER_OUT = 27,
+  // Another member of the player's team took over.
+  HITSTOP_EVENT_KIND_TAGGED = 28,
+  // The player said goodbye, and the rest play on with blank input in its name.
+  HITSTOP_EVENT_KIND_PLAYER_LEFT = 29,
+  // The same, for a player who was no longer heard.
+  HITSTOP_EVENT_KIND_PLAYER_TIMED_OUT = 30,
+  // The player came back.
+  HITSTOP_EVENT_KIND_PLAYER_REJOINED = 31,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
@@ -332,13 +403,15 @@ enum HitstopNameKind
   // Actor templates.
   HITSTOP_NAME_KIND_TEMPLATE = 4,
   // What a player can pick.
-  HITSTOP_NAME_KIND_CHARACTER = 5,
+  HITSTOP_NAME_KIND_PICK = 5,
+  // What bodies are: a fighter's picks, and then the kinds that its moves spawn.
+  HITSTOP_NAME_KIND_CHARACTER = 6,
   // The states of bodies.
-  HITSTOP_NAME_KIND_STATE = 6,
+  HITSTOP_NAME_KIND_STATE = 7,
   // A fighter's buttons. The one with id N is bit 4 + N of an input.
-  HITSTOP_NAME_KIND_BUTTON = 7,
+  HITSTOP_NAME_KIND_BUTTON = 8,
   // The reasons for refusals and faults.
-  HITSTOP_NAME_KIND_REASON = 8,
+  HITSTOP_NAME_KIND_REASON = 9,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
@@ -388,7 +461,7 @@ typedef struct HitstopDiagnostics {
   size_t count;
 } HitstopDiagnostics;
 
-// A BLAKE3 hash.
+// A BLAKE3 hash, or a public key.
 typedef struct HitstopHash {
   // Its bytes.
   uint8_t bytes[32];
@@ -416,66 +489,15 @@ typedef struct HitstopNames {
   size_t count;
 } HitstopNames;
 
-// A name and its value.
-typedef struct HitstopPair {
-  // The name.
-  const char *name;
-  // The value.
-  const char *value;
-} HitstopPair;
-
-// How to start a match. Begin with `hitstop_options_default`. A negative number takes Hitstop's
-// default, and everything is copied when the match starts.
-typedef struct HitstopOptions {
-  // Seeds every random draw. Online, that of player 0's machine counts.
-  uint64_t seed;
-  // Each player's character. Online, each machine picks for its own players.
-  const char *const *picks;
-  // How many picks there are.
-  size_t pick_count;
-  // Each player's name in the replay.
-  const char *const *names;
-  // How many names there are.
-  size_t name_count;
-  // Settings that the game defines.
-  const struct HitstopPair *game_options;
-  // How many of those there are.
-  size_t game_option_count;
-  // What every machine and the replay should know, and play does not, such as a ladder's ticket.
-  const struct HitstopPair *labels;
-  // How many labels there are.
-  size_t label_count;
-  // A state to start from, or null.
-  const uint8_t *start_state;
-  // Its length.
-  size_t start_state_length;
-  // Shuts out whoever lacks the same secret.
-  const uint8_t *secret;
-  // Its length.
-  size_t secret_length;
-  // Play on for ever.
-  bool endless;
-  // Streams the match to spectators.
-  bool spectators;
-  // Ends a session after this many frames.
-  int32_t frame_limit;
-  // How long a local input waits before it acts.
-  int32_t delay_ticks;
-  // The deepest rollback.
-  int32_t window_ticks;
-  // The input bits that are not buttons, such as those of an axis or a target.
-  uint64_t analogue_bits;
-  // How long to wait for a machine that has never answered.
-  double connect_timeout_seconds;
-  // How long to wait for a machine that has gone quiet.
-  double timeout_seconds;
-  // For testing, delays each datagram that arrives.
-  double simulated_latency_seconds;
-  // For testing, delays each by up to this much more.
-  double simulated_jitter_seconds;
-  // For testing, drops this many in a hundred.
-  double simulated_loss_percent;
-} HitstopOptions;
+// What another machine has sent. It is untrusted, and lasts until the next is taken.
+typedef struct HitstopMessage {
+  // The sender's place.
+  uint32_t from;
+  // Its bytes, or null if nothing is waiting.
+  const uint8_t *data;
+  // How many there are: at most 1,024.
+  size_t length;
+} HitstopMessage;
 
 // Where a match stands. Counts run from its start.
 typedef struct HitstopStatus {
@@ -491,8 +513,16 @@ typedef struct HitstopStatus {
   uint32_t total_frames;
   // Whether there is a final result.
   bool has_outcome;
+  // Whether a spectator still lacks part of the match. Keep updating until none does.
+  bool serving_spectators;
   // A bit for each player who won.
   uint32_t winners;
+  // A bit for each player of a session who is on this machine. In a lobby it may yet change.
+  uint32_t local_players;
+  // How many machines an online match needs, once its host has answered; otherwise 0.
+  uint32_t machines;
+  // An input delay that suits the worst ping, or -1 before there has been one.
+  int32_t suggested_delay_ticks;
   // Wrong predictions that were mended.
   uint32_t rollbacks;
   // Frames run again in the latest rollback.
@@ -503,6 +533,10 @@ typedef struct HitstopStatus {
   int32_t frames_ahead;
   // Spectators being served.
   uint32_t spectators;
+  // The player whose machine has gone quiet and holds the match up, or -1.
+  int32_t waiting_for;
+  // How much longer that machine will be waited for.
+  double waiting_seconds;
   // The smoothed round trip, or -1 before there has been one.
   double ping_seconds;
   // How long ago the other side was last heard.
@@ -555,16 +589,22 @@ typedef struct HitstopBody {
   uint32_t actor;
   // Whose it is, or -1.
   int32_t player;
-  // The name of its character, or its owner's; otherwise -1.
+  // Its place in its player's team, or -1 if it is not one of the fighters.
+  int32_t member;
+  // The name of its character, or of the one whose move launched it; otherwise -1.
   int32_t character;
   // The name of its state, or -1.
   int32_t state;
   // For how many ticks it has been in that state. Animate by this, since it rolls back.
   uint32_t state_frame;
+  // How it holds itself.
+  HitstopStance stance;
   // The name of the ability of the move that it is doing or came from, or -1.
   int32_t ability;
   // The frame of that move, from 1; 0 without one.
   uint32_t move_frame;
+  // The part of that move.
+  HitstopMovePhase move_phase;
   // How many hits it has taken in the present combo.
   uint32_t combo;
   // How many rounds it has won.
@@ -585,6 +625,8 @@ typedef struct HitstopBody {
   double health;
   // The most health that it can have.
   double max_health;
+  // What takes damage before its health does.
+  double shield;
   // Its meter.
   double meter;
   // The most meter that it can have.
@@ -651,6 +693,8 @@ typedef struct HitstopGameEvent {
   uint32_t actor;
   // The actor that caused it, or 0.
   uint32_t source;
+  // For the events of a fight or a session, the player that it is about; otherwise -1.
+  int32_t player;
   // The name of the effect, attribute, tag or ability that it is about, or -1.
   int32_t subject;
   // For a refusal or a fault, the name of the reason; otherwise -1.
@@ -661,16 +705,34 @@ typedef struct HitstopGameEvent {
   double previous;
 } HitstopGameEvent;
 
+// A machine on an online session's connection.
+typedef struct HitstopMember {
+  // Its place, from 0 for the host.
+  uint32_t place;
+  // A bit for each player that it claims or, if it claims none, for its share of the rest.
+  uint32_t players;
+  // Whether it is this machine.
+  bool is_local;
+  // Whether it is ready for the next match.
+  bool is_ready;
+  // The smoothed round trip to it, or -1 before there has been one.
+  double ping_seconds;
+} HitstopMember;
+
 // What to draw and sound. Its lists last until a call moves or frees the match.
 typedef struct HitstopFrame {
   // Where the match stands.
   struct HitstopStatus status;
   // Where its round stands.
   struct HitstopRound round;
-  // Everything to draw.
+  // Everything to draw. In the fighter, the first two are those that the players control.
   const struct HitstopBody *bodies;
   // How many bodies there are.
   size_t body_count;
+  // The members of teams who are off the stage.
+  const struct HitstopBody *bench;
+  // How many of those there are.
+  size_t bench_count;
   // The bodies' boxes.
   const struct HitstopShape *shapes;
   // How many shapes there are.
@@ -687,9 +749,84 @@ typedef struct HitstopFrame {
   const struct HitstopGameEvent *events;
   // How many events there are.
   size_t event_count;
+  // The machines on an online session's connection, from the host on.
+  const struct HitstopMember *members;
+  // How many members there are.
+  size_t member_count;
 } HitstopFrame;
 
-// A datagram for the host to send. It lasts until the next is taken.
+// A name and its value.
+typedef struct HitstopPair {
+  // The name.
+  const char *name;
+  // The value.
+  const char *value;
+} HitstopPair;
+
+// How to start a match. Begin with `hitstop_options_default`. A negative number takes Hitstop's
+// default, and everything is copied when the match starts.
+typedef struct HitstopOptions {
+  // Seeds every random draw. Online, that of player 0's machine counts.
+  uint64_t seed;
+  // Each player's character, or team such as `ember+briar`. Online, each machine picks for its own players.
+  const char *const *picks;
+  // How many picks there are.
+  size_t pick_count;
+  // Each player's name in the replay.
+  const char *const *names;
+  // How many names there are.
+  size_t name_count;
+  // Settings that the game defines.
+  const struct HitstopPair *game_options;
+  // How many of those there are.
+  size_t game_option_count;
+  // What every machine and the replay should know, and play does not, such as a ladder's ticket.
+  const struct HitstopPair *labels;
+  // How many labels there are.
+  size_t label_count;
+  // A state to start from, or null.
+  const uint8_t *start_state;
+  // Its length.
+  size_t start_state_length;
+  // Shuts out whoever lacks the same secret.
+  const uint8_t *secret;
+  // Its length.
+  size_t secret_length;
+  // The text from `hitstop_identity_new`, by whose key the others know this machine. With null,
+  // each session makes its own.
+  const char *identity;
+  // Play on for ever.
+  bool endless;
+  // Streams the match to spectators.
+  bool spectators;
+  // For a spectator, lifts the limits on the work and memory of what it is sent.
+  bool trusted_host;
+  // Waits in the lobby until every machine is ready, and stays connected for a rematch.
+  bool lobby;
+  // Ends a session after this many frames.
+  int32_t frame_limit;
+  // How long a local input waits before it acts.
+  int32_t delay_ticks;
+  // The deepest rollback.
+  int32_t window_ticks;
+  // The input bits that are not buttons, such as those of an axis or a target.
+  uint64_t analogue_bits;
+  // How long to wait for a machine that has never answered.
+  double connect_timeout_seconds;
+  // How long to wait for a machine that has gone quiet.
+  double timeout_seconds;
+  // Keeps the place of a machine that has gone quiet for this long, and lets a session with the
+  // same identity take its own back.
+  double rejoin_seconds;
+  // For testing, delays each datagram that arrives.
+  double simulated_latency_seconds;
+  // For testing, delays each by up to this much more.
+  double simulated_jitter_seconds;
+  // For testing, drops this many in a hundred.
+  double simulated_loss_percent;
+} HitstopOptions;
+
+// A datagram for the program to send. It lasts until the next is taken.
 typedef struct HitstopDatagram {
   // The number of the machine that it is for.
   uint64_t to;
@@ -775,14 +912,31 @@ typedef struct HitstopBytes {
   size_t length;
 } HitstopBytes;
 
-// How a match reaches the other machine: through UDP if there is a `remote` address, and otherwise
-// through the host, which pumps datagrams.
+// The picks, names and labels of a match. Other machines wrote some of them. It lasts until this
+// thread asks for another.
+typedef struct HitstopLineup {
+  // The seed, or 0 until the match has started.
+  uint64_t seed;
+  // One for each player. An empty one is the game's default.
+  const char *const *picks;
+  // One for each player, which may be empty.
+  const char *const *names;
+  // How many players there are.
+  size_t player_count;
+  // Every machine's labels.
+  const struct HitstopPair *labels;
+  // How many labels there are.
+  size_t label_count;
+} HitstopLineup;
+
+// How a session reaches the machine that it calls: through UDP if there is a `remote` address, and
+// otherwise through the program, which pumps datagrams.
 typedef struct HitstopRoute {
   // For UDP, the address to listen on, such as `0.0.0.0:7000`; null takes any free port.
   const char *bind;
   // For UDP, the other machine's address or host name, and port.
   const char *remote;
-  // For pumping, whatever number the host knows the other machine by, such as a Steam id.
+  // For pumping, the number by which every machine of the match knows that one, such as a Steam id.
   uint64_t remote_id;
 } HitstopRoute;
 
@@ -850,11 +1004,59 @@ HitstopCode hitstop_game_find(struct HitstopGame *game,
                               const char *name,
                               int32_t *id);
 
+// A fighter's characters with their moves and `presentation` tables, as JSON; otherwise null.
+HitstopCode hitstop_game_roster(struct HitstopGame *game, const char **json);
+
 // Whether a tag is another or below it.
 HitstopCode hitstop_game_is_under(struct HitstopGame *game,
                                   int32_t tag,
                                   int32_t ancestor,
                                   bool *is_under);
+
+// Makes a secret identity, as the text of an identity file.
+HitstopCode hitstop_identity_new(const char **identity);
+
+// The public key by which others know an identity.
+HitstopCode hitstop_identity_key(const char *identity, struct HitstopHash *key);
+
+// Says whether this machine is ready. It is not, once a match has started.
+HitstopCode hitstop_lobby_set_ready(struct HitstopMatch *handle, bool is_ready);
+
+// Claims these players. With none, this machine takes a share of those that nobody claims.
+HitstopCode hitstop_lobby_set_players(struct HitstopMatch *handle,
+                                      const uint32_t *players,
+                                      size_t count);
+
+// Sets a player's pick, which counts if the player is this machine's.
+HitstopCode hitstop_lobby_set_pick(struct HitstopMatch *handle, uint32_t player, const char *pick);
+
+// Sets a player's name, which counts if the player is this machine's.
+HitstopCode hitstop_lobby_set_name(struct HitstopMatch *handle, uint32_t player, const char *name);
+
+// Sets a label. Of two machines' with one name, that of the earlier place is kept.
+HitstopCode hitstop_lobby_set_label(struct HitstopMatch *handle,
+                                    const char *name,
+                                    const char *value);
+
+// Sets the seed, which counts if this machine has player 0.
+HitstopCode hitstop_lobby_set_seed(struct HitstopMatch *handle, uint64_t seed);
+
+// Sets how long this machine's input waits before it acts, from the next match on.
+HitstopCode hitstop_lobby_set_delay_ticks(struct HitstopMatch *handle, uint32_t ticks);
+
+// Sends up to 1,024 bytes, and 4 KiB a second, to every other machine, in a match too. Each gets
+// them once and in order.
+HitstopCode hitstop_lobby_send(struct HitstopMatch *handle, const uint8_t *data, size_t length);
+
+// Takes the next message from another machine.
+HitstopCode hitstop_lobby_receive(struct HitstopMatch *handle, struct HitstopMessage *message);
+
+// The public key of the machine in a place.
+HitstopCode hitstop_lobby_key(struct HitstopMatch *handle, uint32_t place, struct HitstopHash *key);
+
+// Goes back to the lobby for another match, and forgets this one and its replay. The frame is
+// still in the phase that it had if the session is not over, lacks the option `lobby`, or has left.
+HitstopCode hitstop_match_rematch(struct HitstopMatch *handle, struct HitstopFrame *frame);
 
 // The default options.
 struct HitstopOptions hitstop_options_default(void);
@@ -950,12 +1152,19 @@ HitstopCode hitstop_match_replay(struct HitstopMatch *handle, struct HitstopByte
 // A new handle to the content in play, for its names. Free it like any game.
 HitstopCode hitstop_match_game(struct HitstopMatch *handle, struct HitstopGame **game);
 
-// Why the match is over, as a sentence, or null. It lasts until this is called again, or the match
-// is freed.
+// What the game's bot would give as a player's next input. Ask once for each tick.
+HitstopCode hitstop_match_bot_input(struct HitstopMatch *handle,
+                                    uint32_t player,
+                                    uint64_t seed,
+                                    uint64_t *input);
+
+// Who plays, and as what. In a lobby, it is the next match as things stand.
+HitstopCode hitstop_match_lineup(struct HitstopMatch *handle, struct HitstopLineup *lineup);
+
+// Why the match is over, as a sentence, or null. It may quote another machine.
 HitstopCode hitstop_match_end_message(struct HitstopMatch *handle, const char **message);
 
-// What decided the match, such as `KO`, or null. It lasts until this is called again, or the match
-// is freed.
+// What decided the match, such as `KO`, or null.
 HitstopCode hitstop_match_outcome_reason(struct HitstopMatch *handle, const char **reason);
 
 // Starts a session with every player on this machine.
@@ -963,13 +1172,24 @@ HitstopCode hitstop_match_offline(struct HitstopGame *game,
                                   const struct HitstopOptions *options,
                                   struct HitstopMatch **started);
 
-// Starts a session between the local players and those on one other machine.
-HitstopCode hitstop_match_online(struct HitstopGame *game,
-                                 const struct HitstopOptions *options,
-                                 const struct HitstopRoute *route,
-                                 const uint32_t *locals,
-                                 size_t local_count,
-                                 struct HitstopMatch **started);
+// Starts a session that waits for guests until there are that many machines: on UDP at an address
+// such as `0.0.0.0:7000` or, if that is null, on queues that the program pumps. With no local
+// players, it takes a share of those that nobody claims.
+HitstopCode hitstop_match_host(struct HitstopGame *game,
+                               const struct HitstopOptions *options,
+                               const char *bind,
+                               uint32_t machines,
+                               const uint32_t *locals,
+                               size_t local_count,
+                               struct HitstopMatch **started);
+
+// Starts a session that joins a host. Two machines that join each other need no host.
+HitstopCode hitstop_match_join(struct HitstopGame *game,
+                               const struct HitstopOptions *options,
+                               const struct HitstopRoute *route,
+                               const uint32_t *locals,
+                               size_t local_count,
+                               struct HitstopMatch **started);
 
 // Starts a session that watches a match of this game. Its content comes with the stream, so take
 // names from `hitstop_match_game`.

@@ -4,6 +4,7 @@ use std::cell::RefCell;
 use std::ffi::{CStr, CString, c_char};
 use std::mem::MaybeUninit;
 use std::panic::{self, AssertUnwindSafe};
+use std::ptr;
 
 use hitstop_facade::records::Code;
 use hitstop_facade::{Digest, Error, Result};
@@ -13,6 +14,7 @@ pub const ABI_VERSION: u32 = 1;
 
 thread_local! {
     static MESSAGE: RefCell<CString> = RefCell::default();
+    static TEXT: RefCell<Option<CString>> = RefCell::default();
 }
 
 /// Bytes that belong to the library.
@@ -26,7 +28,7 @@ pub struct Bytes {
     pub length: usize,
 }
 
-/// A BLAKE3 hash.
+/// A BLAKE3 hash, or a public key.
 #[derive(Clone, Copy, Debug)]
 #[repr(C)]
 #[non_exhaustive]
@@ -71,6 +73,17 @@ pub(crate) fn give<T>(out: Option<&mut MaybeUninit<T>>, make: impl FnOnce() -> R
     })
 }
 
+/// Gives a string or null, which lasts until this thread is given another.
+pub(crate) fn give_text(
+    out: Option<&mut MaybeUninit<*const c_char>>,
+    make: impl FnOnce() -> Result<Option<String>>,
+) -> Code {
+    give(out, || {
+        TEXT.set(make()?.as_deref().map(c_string));
+        Ok(TEXT.with_borrow(|kept| kept.as_deref().map_or(ptr::null(), CStr::as_ptr)))
+    })
+}
+
 pub(crate) fn null(what: &str) -> Error {
     Error::new(Code::Argument, format!("{what} is null"))
 }
@@ -100,8 +113,15 @@ pub(crate) unsafe fn text<'a>(first: *const c_char, what: &str) -> Result<&'a st
     text.map_err(|_| Error::new(Code::Argument, format!("{what} is not UTF-8")))
 }
 
+/// # Safety
+/// As for [`text`].
+pub(crate) unsafe fn text_or_null<'a>(first: *const c_char, what: &str) -> Result<Option<&'a str>> {
+    // SAFETY: the caller answers for it.
+    (!first.is_null()).then(|| unsafe { text(first, what) }).transpose()
+}
+
 /// A null inside would cut the text short, so it is spelt out.
-pub(crate) fn c_string(text: &str) -> CString {
+fn c_string(text: &str) -> CString {
     CString::new(text.replace('\0', "\\0")).unwrap_or_default()
 }
 

@@ -7,7 +7,7 @@ use std::mem::MaybeUninit;
 use hitstop_facade::records::{Code, NameKind};
 use hitstop_facade::{self as facade, Files, Game, Result, Severity};
 
-use crate::call::{Texts, call, give, slice, text};
+use crate::call::{Texts, call, give, give_text, slice, text};
 use crate::handles::{close_game, find_game, open_game};
 use crate::{GameHandle, Hash, hitstop_games};
 
@@ -199,6 +199,15 @@ pub unsafe extern "C" fn hitstop_game_find(
 ) -> Code {
     // SAFETY: the header's rule for pointers.
     give(id, || find_game(game)?.inner.find(kind.try_into()?, unsafe { text(name, "the name") }?))
+}
+
+/// A fighter's characters with their moves and `presentation` tables, as JSON; otherwise null.
+#[unsafe(no_mangle)]
+pub extern "C" fn hitstop_game_roster(
+    game: *mut GameHandle,
+    json: Option<&mut MaybeUninit<*const c_char>>,
+) -> Code {
+    give_text(json, || Ok(find_game(game)?.inner.roster()))
 }
 
 /// Whether a tag is another or below it.

@@ -1,7 +1,6 @@
 //! Handles are keys that are never used twice, in the shape of pointers so that C checks their type.
 
 use std::collections::BTreeMap;
-use std::ffi::CString;
 use std::hash::{BuildHasher, RandomState};
 use std::ptr;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -26,8 +25,6 @@ pub(crate) struct OpenMatch {
     pub(crate) inner: Match,
     pub(crate) sheet: Sheet,
     pub(crate) state: Vec<u8>,
-    pub(crate) end_message: Option<CString>,
-    pub(crate) outcome_reason: Option<CString>,
 }
 
 #[derive(Clone)]
@@ -93,8 +90,7 @@ pub(crate) fn close_game(handle: *mut GameHandle) -> Result<()> {
 }
 
 pub(crate) fn open_match(inner: Match) -> *mut MatchHandle {
-    let (sheet, state, end_message, outcome_reason) = Default::default();
-    let opened = OpenMatch { inner, sheet, state, end_message, outcome_reason };
+    let opened = OpenMatch { inner, sheet: Sheet::default(), state: Vec::new() };
     open(Object::Match(Arc::new(Mutex::new(opened))))
 }
 

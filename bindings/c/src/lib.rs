@@ -23,6 +23,7 @@
 mod call;
 mod game;
 mod handles;
+mod lobby;
 mod options;
 mod play;
 mod read;
@@ -34,6 +35,7 @@ pub use hitstop_facade::{Exposed, Games};
 pub use self::call::*;
 pub use self::game::*;
 pub use self::handles::{GameHandle, MatchHandle};
+pub use self::lobby::*;
 pub use self::options::*;
 pub use self::play::*;
 pub use self::read::*;

@@ -3,9 +3,9 @@
 use std::ffi::c_char;
 use std::ptr;
 
-use hitstop_facade::{self as facade, Result, seconds};
+use hitstop_facade::{self as facade, Result, read_identity, seconds};
 
-use crate::call::{null, slice, text};
+use crate::call::{null, slice, text, text_or_null};
 
 /// How to start a match. Begin with `hitstop_options_default`. A negative number takes Hitstop's
 /// default, and everything is copied when the match starts.
@@ -15,7 +15,7 @@ use crate::call::{null, slice, text};
 pub struct Options {
     /// Seeds every random draw. Online, that of player 0's machine counts.
     pub seed: u64,
-    /// Each player's character. Online, each machine picks for its own players.
+    /// Each player's character, or team such as `ember+briar`. Online, each machine picks for its own players.
     pub picks: *const *const c_char,
     /// How many picks there are.
     pub pick_count: usize,
@@ -39,10 +39,17 @@ pub struct Options {
     pub secret: *const u8,
     /// Its length.
     pub secret_length: usize,
+    /// The text from `hitstop_identity_new`, by whose key the others know this machine. With null,
+    /// each session makes its own.
+    pub identity: *const c_char,
     /// Play on for ever.
     pub endless: bool,
     /// Streams the match to spectators.
     pub spectators: bool,
+    /// For a spectator, lifts the limits on the work and memory of what it is sent.
+    pub trusted_host: bool,
+    /// Waits in the lobby until every machine is ready, and stays connected for a rematch.
+    pub lobby: bool,
     /// Ends a session after this many frames.
     pub frame_limit: i32,
     /// How long a local input waits before it acts.
@@ -55,6 +62,9 @@ pub struct Options {
     pub connect_timeout_seconds: f64,
     /// How long to wait for a machine that has gone quiet.
     pub timeout_seconds: f64,
+    /// Keeps the place of a machine that has gone quiet for this long, and lets a session with the
+    /// same identity take its own back.
+    pub rejoin_seconds: f64,
     /// For testing, delays each datagram that arrives.
     pub simulated_latency_seconds: f64,
     /// For testing, delays each by up to this much more.
@@ -74,8 +84,8 @@ pub struct Pair {
     pub value: *const c_char,
 }
 
-/// How a match reaches the other machine: through UDP if there is a `remote` address, and otherwise
-/// through the host, which pumps datagrams.
+/// How a session reaches the machine that it calls: through UDP if there is a `remote` address, and
+/// otherwise through the program, which pumps datagrams.
 #[derive(Clone, Copy, Debug)]
 #[repr(C)]
 #[expect(clippy::exhaustive_structs, reason = "C fills it in")]
@@ -84,7 +94,7 @@ pub struct Route {
     pub bind: *const c_char,
     /// For UDP, the other machine's address or host name, and port.
     pub remote: *const c_char,
-    /// For pumping, whatever number the host knows the other machine by, such as a Steam id.
+    /// For pumping, the number by which every machine of the match knows that one, such as a Steam id.
     pub remote_id: u64,
 }
 
@@ -105,14 +115,18 @@ pub extern "C" fn hitstop_options_default() -> Options {
         start_state_length: 0,
         secret: ptr::null(),
         secret_length: 0,
+        identity: ptr::null(),
         endless: false,
         spectators: false,
+        trusted_host: false,
+        lobby: false,
         frame_limit: -1,
         delay_ticks: -1,
         window_ticks: -1,
         analogue_bits: 0,
         connect_timeout_seconds: -1.0,
         timeout_seconds: -1.0,
+        rejoin_seconds: -1.0,
         simulated_latency_seconds: 0.0,
         simulated_jitter_seconds: 0.0,
         simulated_loss_percent: 0.0,
@@ -149,6 +163,10 @@ pub(crate) unsafe fn options(given: Option<&Options>) -> Result<facade::Options>
             analogue_bits: it.analogue_bits,
             secret: slice(it.secret, it.secret_length, "the secret")?.to_vec(),
             spectators: it.spectators,
+            trusted_host: it.trusted_host,
+            lobby: it.lobby,
+            identity: text_or_null(it.identity, "the identity")?.map(read_identity).transpose()?,
+            rejoin: timeout(it.rejoin_seconds)?,
             connect_timeout: timeout(it.connect_timeout_seconds)?,
             timeout: timeout(it.timeout_seconds)?,
             simulated_latency: seconds(it.simulated_latency_seconds)?,
@@ -168,7 +186,7 @@ pub(crate) unsafe fn route(given: Option<&Route>) -> Result<facade::Route<'_>> {
     }
     // SAFETY: the caller answers for both.
     unsafe {
-        let bind = (!bind.is_null()).then(|| text(bind, "the address to listen on")).transpose()?;
+        let bind = text_or_null(bind, "the address to listen on")?;
         Ok(facade::Route::Udp { bind, remote: text(remote, "the remote address")? })
     }
 }

@@ -10,7 +10,7 @@ use crate::call::{call, give, slice};
 use crate::handles::with_match;
 use crate::{Frame, MatchHandle};
 
-/// A datagram for the host to send. It lasts until the next is taken.
+/// A datagram for the program to send. It lasts until the next is taken.
 #[derive(Clone, Copy, Debug)]
 #[repr(C)]
 #[non_exhaustive]

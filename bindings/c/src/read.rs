@@ -1,18 +1,22 @@
 //! The calls that only read a match.
 
-use std::ffi::{CString, c_char};
+use std::cell::RefCell;
+use std::ffi::c_char;
 use std::mem::MaybeUninit;
-use std::ptr;
 
 use hitstop_facade as facade;
 use hitstop_facade::records::{
-    ActiveEffect, Actor, AttributeValue, Body, Code, Cue, GameEvent, GrantedAbility, Round, Shape,
-    Status, TagCount,
+    ActiveEffect, Actor, AttributeValue, Body, Code, Cue, GameEvent, GrantedAbility, Member, Round,
+    Shape, Status, TagCount,
 };
 
-use crate::call::{c_string, give};
+use crate::call::{Texts, give, give_text};
 use crate::handles::{open_game, with_match};
-use crate::{Bytes, GameHandle, Hash, MatchHandle};
+use crate::{Bytes, GameHandle, Hash, MatchHandle, Pair};
+
+thread_local! {
+    static LINEUP: RefCell<KeptLineup> = RefCell::default();
+}
 
 /// What to draw and sound. Its lists last until a call moves or frees the match.
 #[derive(Clone, Copy, Debug)]
@@ -23,10 +27,14 @@ pub struct Frame {
     pub status: Status,
     /// Where its round stands.
     pub round: Round,
-    /// Everything to draw.
+    /// Everything to draw. In the fighter, the first two are those that the players control.
     pub bodies: *const Body,
     /// How many bodies there are.
     pub body_count: usize,
+    /// The members of teams who are off the stage.
+    pub bench: *const Body,
+    /// How many of those there are.
+    pub bench_count: usize,
     /// The bodies' boxes.
     pub shapes: *const Shape,
     /// How many shapes there are.
@@ -43,6 +51,30 @@ pub struct Frame {
     pub events: *const GameEvent,
     /// How many events there are.
     pub event_count: usize,
+    /// The machines on an online session's connection, from the host on.
+    pub members: *const Member,
+    /// How many members there are.
+    pub member_count: usize,
+}
+
+/// The picks, names and labels of a match. Other machines wrote some of them. It lasts until this
+/// thread asks for another.
+#[derive(Clone, Copy, Debug)]
+#[repr(C)]
+#[non_exhaustive]
+pub struct Lineup {
+    /// The seed, or 0 until the match has started.
+    pub seed: u64,
+    /// One for each player. An empty one is the game's default.
+    pub picks: *const *const c_char,
+    /// One for each player, which may be empty.
+    pub names: *const *const c_char,
+    /// How many players there are.
+    pub player_count: usize,
+    /// Every machine's labels.
+    pub labels: *const Pair,
+    /// How many labels there are.
+    pub label_count: usize,
 }
 
 /// Everything on one actor. Its lists last until the match's next sheet is read, or it is freed.
@@ -166,31 +198,77 @@ pub extern "C" fn hitstop_match_game(
     give(game, || with_match(handle, |it| it.inner.game().map(open_game)))
 }
 
-/// Why the match is over, as a sentence, or null. It lasts until this is called again, or the match
-/// is freed.
+/// What the game's bot would give as a player's next input. Ask once for each tick.
+#[unsafe(no_mangle)]
+pub extern "C" fn hitstop_match_bot_input(
+    handle: *mut MatchHandle,
+    player: u32,
+    seed: u64,
+    input: Option<&mut MaybeUninit<u64>>,
+) -> Code {
+    give(input, || with_match(handle, |it| it.inner.bot_input(player, seed)))
+}
+
+/// Who plays, and as what. In a lobby, it is the next match as things stand.
+#[unsafe(no_mangle)]
+pub extern "C" fn hitstop_match_lineup(
+    handle: *mut MatchHandle,
+    lineup: Option<&mut MaybeUninit<Lineup>>,
+) -> Code {
+    give(lineup, || {
+        let found = with_match(handle, |it| it.inner.lineup())?;
+        Ok(LINEUP.with_borrow_mut(|kept| kept.replace(&found)))
+    })
+}
+
+/// Why the match is over, as a sentence, or null. It may quote another machine.
 #[unsafe(no_mangle)]
 pub extern "C" fn hitstop_match_end_message(
     handle: *mut MatchHandle,
     message: Option<&mut MaybeUninit<*const c_char>>,
 ) -> Code {
-    give(message, || with_match(handle, |it| Ok(keep(it.inner.end_message(), &mut it.end_message))))
+    give_text(message, || with_match(handle, |it| Ok(it.inner.end_message())))
 }
 
-/// What decided the match, such as `KO`, or null. It lasts until this is called again, or the match
-/// is freed.
+/// What decided the match, such as `KO`, or null.
 #[unsafe(no_mangle)]
 pub extern "C" fn hitstop_match_outcome_reason(
     handle: *mut MatchHandle,
     reason: Option<&mut MaybeUninit<*const c_char>>,
 ) -> Code {
-    give(reason, || {
-        with_match(handle, |it| Ok(keep(it.inner.outcome_reason(), &mut it.outcome_reason)))
-    })
+    give_text(reason, || with_match(handle, |it| Ok(it.inner.outcome_reason())))
 }
 
-fn keep(text: Option<String>, place: &mut Option<CString>) -> *const c_char {
-    *place = text.as_deref().map(c_string);
-    place.as_ref().map_or(ptr::null(), |text| text.as_ptr())
+/// What a [`Lineup`] points at.
+#[derive(Default)]
+struct KeptLineup {
+    picks: Vec<*const c_char>,
+    names: Vec<*const c_char>,
+    labels: Vec<Pair>,
+    _texts: Texts,
+}
+
+impl KeptLineup {
+    fn replace(&mut self, lineup: &facade::Lineup) -> Lineup {
+        let mut texts = Texts::default();
+        let labels = lineup.labels.iter();
+        *self = Self {
+            picks: lineup.picks.iter().map(|pick| texts.keep(pick)).collect(),
+            names: lineup.names.iter().map(|name| texts.keep(name)).collect(),
+            labels: labels
+                .map(|(name, value)| Pair { name: texts.keep(name), value: texts.keep(value) })
+                .collect(),
+            _texts: texts,
+        };
+        Lineup {
+            seed: lineup.seed.unwrap_or(0),
+            picks: self.picks.as_ptr(),
+            names: self.names.as_ptr(),
+            player_count: self.picks.len(),
+            labels: self.labels.as_ptr(),
+            label_count: self.labels.len(),
+        }
+    }
 }
 
 impl From<&facade::Frame> for Frame {
@@ -200,6 +278,8 @@ impl From<&facade::Frame> for Frame {
             round: frame.round,
             bodies: frame.bodies.as_ptr(),
             body_count: frame.bodies.len(),
+            bench: frame.bench.as_ptr(),
+            bench_count: frame.bench.len(),
             shapes: frame.shapes.as_ptr(),
             shape_count: frame.shapes.len(),
             actors: frame.actors.as_ptr(),
@@ -208,6 +288,8 @@ impl From<&facade::Frame> for Frame {
             cue_count: frame.cues.len(),
             events: frame.events.as_ptr(),
             event_count: frame.events.len(),
+            members: frame.members.as_ptr(),
+            member_count: frame.members.len(),
         }
     }
 }

@@ -1,11 +1,12 @@
 //! Starting and freeing matches.
 
+use std::ffi::c_char;
 use std::mem::MaybeUninit;
 
 use hitstop_facade::records::Code;
-use hitstop_facade::{Match, Result};
+use hitstop_facade::{Match, Port, Result};
 
-use crate::call::{call, give, slice};
+use crate::call::{call, give, slice, text_or_null};
 use crate::handles::{close_match, find_game, open_match};
 use crate::{GameHandle, MatchHandle, Options, Route, hitstop_games, options as given};
 
@@ -20,9 +21,30 @@ pub unsafe extern "C" fn hitstop_match_offline(
     start(started, || find_game(game)?.inner.offline(&unsafe { given::options(options) }?))
 }
 
-/// Starts a session between the local players and those on one other machine.
+/// Starts a session that waits for guests until there are that many machines: on UDP at an address
+/// such as `0.0.0.0:7000` or, if that is null, on queues that the program pumps. With no local
+/// players, it takes a share of those that nobody claims.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn hitstop_match_online(
+pub unsafe extern "C" fn hitstop_match_host(
+    game: *mut GameHandle,
+    options: Option<&Options>,
+    bind: *const c_char,
+    machines: u32,
+    locals: *const u32,
+    local_count: usize,
+    started: Option<&mut MaybeUninit<*mut MatchHandle>>,
+) -> Code {
+    // SAFETY: the header's rule for pointers.
+    start(started, || unsafe {
+        let locals = slice(locals, local_count, "the list of local players")?;
+        let port = text_or_null(bind, "the address to listen on")?.map_or(Port::Pumped, Port::Udp);
+        find_game(game)?.inner.host(&given::options(options)?, port, machines, locals)
+    })
+}
+
+/// Starts a session that joins a host. Two machines that join each other need no host.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn hitstop_match_join(
     game: *mut GameHandle,
     options: Option<&Options>,
     route: Option<&Route>,
@@ -33,7 +55,7 @@ pub unsafe extern "C" fn hitstop_match_online(
     // SAFETY: the header's rule for pointers.
     start(started, || unsafe {
         let locals = slice(locals, local_count, "the list of local players")?;
-        find_game(game)?.inner.online(&given::options(options)?, given::route(route)?, locals)
+        find_game(game)?.inner.join(&given::options(options)?, given::route(route)?, locals)
     })
 }
 

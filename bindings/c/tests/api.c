@@ -87,7 +87,71 @@ static void steps_and_restores(HitstopGame *game) {
     GIVES(NOT_FOUND, hitstop_match_sheet(match, 99, &sheet));
     GIVES(NOT_FOUND, hitstop_match_attribute(match, right.actor, -1, &value));
     GIVES(UNSUPPORTED, hitstop_match_update(match, 0, &frame));
+    GIVES(UNSUPPORTED, hitstop_lobby_set_ready(match, true));
+    GIVES(OK, hitstop_match_bot_input(match, 0, 1, inputs));
     GIVES(OK, hitstop_match_free(match));
+}
+
+// Updates a host and its guest until the guest is in a phase and has heard of both.
+static void pump(HitstopMatch *pair[2], HitstopPhase until, HitstopFrame *frame) {
+    static int tick;
+    do {
+        EXPECT(++tick < 1000);
+        for (int i = 0; i < 2; i++) {
+            HitstopDatagram sent;
+            GIVES(OK, hitstop_match_update(pair[i], tick / 60.0, frame));
+            while (GIVES(OK, hitstop_match_outgoing(pair[i], &sent)), sent.data) {
+                GIVES(OK, hitstop_match_deliver(pair[sent.to], i, sent.data, sent.length));
+            }
+        }
+    } while (frame->status.phase != until || frame->member_count != 2);
+}
+
+static void meets_in_a_lobby(HitstopGame *game) {
+    HitstopOptions options = hitstop_options_default();
+    options.lobby = true, options.frame_limit = 10;
+    HitstopRoute host = {.remote_id = 0};
+    HitstopMatch *pair[2];
+    HitstopHash key, shown;
+    GIVES(OK, hitstop_match_join(game, &options, &host, NULL, 0, &pair[1]));
+    GIVES(OK, hitstop_identity_new(&options.identity));
+    GIVES(OK, hitstop_identity_key(options.identity, &key));
+    GIVES(OK, hitstop_match_host(game, &options, NULL, 2, NULL, 0, &pair[0]));
+
+    HitstopFrame frame;
+    pump(pair, HITSTOP_PHASE_LOBBY, &frame);
+    EXPECT(frame.members[1].is_local && frame.status.local_players == 2);
+    GIVES(OK, hitstop_lobby_key(pair[1], 0, &shown));
+    EXPECT(strcmp(key.text, shown.text) == 0);
+    static const uint8_t long_message[1025];
+    uint32_t first = 0;
+    GIVES(LIMIT, hitstop_lobby_send(pair[0], long_message, sizeof long_message));
+    GIVES(OK, hitstop_lobby_send(pair[0], (const uint8_t *)"hi", 2));
+    GIVES(OK, hitstop_lobby_set_players(pair[0], &first, 1));
+    GIVES(OK, hitstop_lobby_set_pick(pair[0], 0, "wick+gale"));
+    GIVES(OK, hitstop_lobby_set_name(pair[0], 0, "Ada"));
+    GIVES(OK, hitstop_lobby_set_label(pair[0], "stage", "dojo"));
+    GIVES(OK, hitstop_lobby_set_seed(pair[0], 7));
+    GIVES(OK, hitstop_lobby_set_delay_ticks(pair[0], 1));
+    GIVES(OK, hitstop_lobby_set_ready(pair[0], true));
+    GIVES(OK, hitstop_lobby_set_ready(pair[1], true));
+    pump(pair, HITSTOP_PHASE_OVER, &frame);
+
+    HitstopLineup lineup;
+    HitstopMessage message;
+    const char *roster;
+    GIVES(OK, hitstop_match_lineup(pair[1], &lineup));
+    EXPECT(lineup.seed == 7 && lineup.player_count == 2 && strcmp(lineup.names[0], "Ada") == 0);
+    EXPECT(lineup.label_count == 1 && strcmp(lineup.labels[0].value, "dojo") == 0);
+    EXPECT(frame.bench_count == 1 && frame.bench[0].member == 1);
+    GIVES(OK, hitstop_lobby_receive(pair[1], &message));
+    EXPECT(message.from == 0 && message.length == 2 && memcmp(message.data, "hi", 2) == 0);
+    GIVES(OK, hitstop_game_roster(game, &roster));
+    EXPECT(strstr(roster, "\"wick\""));
+    GIVES(OK, hitstop_match_rematch(pair[1], &frame));
+    EXPECT(frame.status.phase == HITSTOP_PHASE_LOBBY && frame.body_count == 0);
+    GIVES(OK, hitstop_match_free(pair[0]));
+    GIVES(OK, hitstop_match_free(pair[1]));
 }
 
 static void reports_bad_content(void) {
@@ -120,12 +184,13 @@ static void refuses_bad_arguments(HitstopGame *game) {
 
     uint32_t player = 0;
     HitstopRoute route = {.remote = "127.0.0.1"};
-    GIVES(IO, hitstop_match_online(game, &options, &route, &player, 1, &match));
+    GIVES(IO, hitstop_match_join(game, &options, &route, &player, 1, &match));
     route.remote = NULL;
-    GIVES(SETUP, hitstop_match_online(game, &options, &route, NULL, 0, &match));
-    GIVES(OK, hitstop_match_online(game, &options, &route, &player, 1, &match));
+    GIVES(SETUP, hitstop_match_host(game, &options, NULL, 9, NULL, 0, &match));
+    GIVES(ARGUMENT, hitstop_identity_key("a public key", &hash));
+    GIVES(OK, hitstop_match_join(game, &options, &route, &player, 1, &match));
     GIVES(NOT_READY, hitstop_match_hash(match, &hash));
-    GIVES(ARGUMENT, hitstop_match_set_input(match, 1, 0));
+    GIVES(ARGUMENT, hitstop_match_set_input(match, 2, 0));
     GIVES(ARGUMENT, hitstop_match_update(match, NAN, &frame));
     GIVES(ARGUMENT, hitstop_match_update(match, -1, &frame));
     GIVES(ARGUMENT, hitstop_match_update(match, 0, NULL));
@@ -160,6 +225,7 @@ int main(int argc, char **argv) {
     GIVES(OK, hitstop_game_built_in(&game));
     plays_a_golden_replay(argv[1]);
     steps_and_restores(game);
+    meets_in_a_lobby(game);
     reports_bad_content();
     refuses_bad_arguments(game);
     refuses_bad_handles(game);

@@ -81,6 +81,9 @@ namespace Hitstop
             return isUnder != 0;
         }
 
+        /// <summary>A fighter's characters with their moves and <c>presentation</c> tables, as JSON; otherwise null.</summary>
+        public string? GetRoster() => Native.Text(Native.hitstop_game_roster(handle, out byte* json), json);
+
         /// <summary>Starts a session with every player on this machine.</summary>
         public Match Offline(Options? options = null)
         {
@@ -88,13 +91,26 @@ namespace Hitstop
             return new Match(Native.hitstop_match_offline(handle, Pin(options, pins), out var started), started);
         }
 
-        /// <summary>Starts a session between the local players and those on one other machine.</summary>
-        public Match Online(Route route, Options? options, params int[] locals)
+        /// <summary>
+        /// Starts a session that waits for guests until there are that many machines: on UDP at an address such as
+        /// <c>0.0.0.0:7000</c> or, if that is null, on queues that the program pumps. With no local players, it takes a
+        /// share of those that nobody claims.
+        /// </summary>
+        public Match Host(string? bind, int machines, Options? options, params int[] locals)
         {
             using var pins = new Pins();
-            uint* players = pins.Array(locals.Select(player => Native.Unsigned(player, nameof(locals))).ToArray());
-            var code = Native.hitstop_match_online(
-                handle, Pin(options, pins), route.Pin(pins), players, (nuint)locals.Length, out var started);
+            uint count = Native.Unsigned(machines, nameof(machines));
+            var code = Native.hitstop_match_host(
+                handle, Pin(options, pins), pins.Text(bind), count, pins.Players(locals), (nuint)locals.Length, out var started);
+            return new Match(code, started);
+        }
+
+        /// <summary>Starts a session that joins a host. Two machines that join each other need no host.</summary>
+        public Match Join(Route route, Options? options, params int[] locals)
+        {
+            using var pins = new Pins();
+            var code = Native.hitstop_match_join(
+                handle, Pin(options, pins), route.Pin(pins), pins.Players(locals), (nuint)locals.Length, out var started);
             return new Match(code, started);
         }
 
@@ -139,12 +155,7 @@ namespace Hitstop
         private string[] ReadNames(NameKind kind)
         {
             Native.Check(Native.hitstop_game_names(handle, (uint)kind, out var found));
-            var all = new string[(int)found.Count];
-            for (int i = 0; i < all.Length; i++)
-            {
-                all[i] = Native.Text(found.Items[i]);
-            }
-            return Kept(all);
+            return Kept(Native.Texts(found.Items, found.Count));
         }
 
         /// <summary>

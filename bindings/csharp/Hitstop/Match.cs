@@ -17,18 +17,21 @@ namespace Hitstop
         internal Match(Code started, MatchHandle handle)
         {
             Native.Check(started);
-            this.handle = handle;
+            (this.handle, Lobby) = (handle, new Lobby(handle));
             Show(Native.hitstop_match_frame(handle, out var frame), frame);
         }
 
         /// <summary>What the last call that moved the match left to draw.</summary>
         public Frame Frame { get; } = new();
 
+        /// <summary>This machine's part of the next match, and its messages, if it hosts or joins.</summary>
+        public Lobby Lobby { get; }
+
         /// <summary>Why the match is over, as a sentence, or null. It may quote another machine.</summary>
-        public string? EndMessage => Text(Native.hitstop_match_end_message(handle, out byte* text), text);
+        public string? EndMessage => Native.Text(Native.hitstop_match_end_message(handle, out byte* text), text);
 
         /// <summary>What decided the match, such as <c>KO</c>, once the result is final.</summary>
-        public string? OutcomeReason => Text(Native.hitstop_match_outcome_reason(handle, out byte* text), text);
+        public string? OutcomeReason => Native.Text(Native.hitstop_match_outcome_reason(handle, out byte* text), text);
 
         /// <summary>Sets what a local player of a session holds from now on.</summary>
         public void SetInput(int player, ulong input) =>
@@ -46,6 +49,17 @@ namespace Hitstop
 
         /// <summary>Says goodbye, and ends a session and its replay.</summary>
         public Frame Leave() => Show(Native.hitstop_match_leave(handle, out var frame), frame);
+
+        /// <summary>
+        /// Goes back to the lobby for another match, and forgets this one and its replay. It says whether it could: the
+        /// session must be over, have <see cref="Options.Lobby"/>, and not have left.
+        /// </summary>
+        public bool Rematch()
+        {
+            Phase before = Frame.Status.Phase;
+            Native.Check(Native.hitstop_match_rematch(handle, out var frame));
+            return Show(Code.Ok, frame).Status.Phase != before;
+        }
 
         /// <summary>Gives a pumped session a datagram from the machine with this number.</summary>
         public void Deliver(ulong from, byte[] buffer, int offset, int length)
@@ -143,6 +157,21 @@ namespace Hitstop
             return input;
         }
 
+        /// <summary>What the game's bot would give as a player's next input. Ask once for each tick.</summary>
+        public ulong GetBotInput(int player, ulong seed)
+        {
+            uint slot = Native.Unsigned(player, nameof(player));
+            Native.Check(Native.hitstop_match_bot_input(handle, slot, seed, out ulong input));
+            return input;
+        }
+
+        /// <summary>Who plays, and as what. In a lobby, it is the next match as things stand.</summary>
+        public Lineup GetLineup()
+        {
+            Native.Check(Native.hitstop_match_lineup(handle, out var lineup));
+            return new Lineup(lineup);
+        }
+
         /// <summary>The hash of the present state.</summary>
         public Hash GetHash()
         {
@@ -154,14 +183,14 @@ namespace Hitstop
         public byte[] GetState()
         {
             Native.Check(Native.hitstop_match_state(handle, out var state));
-            return Kept(Native.Copy(state));
+            return Kept(Native.Copy(state.Data, state.Length));
         }
 
         /// <summary>The replay so far, which is whole once the match is over.</summary>
         public byte[] GetReplay()
         {
             Native.Check(Native.hitstop_match_replay(handle, out var replay));
-            return Kept(Native.Copy(replay));
+            return Kept(Native.Copy(replay.Data, replay.Length));
         }
 
         /// <summary>The content in play, for its names. Dispose of it like any game.</summary>
@@ -179,12 +208,6 @@ namespace Hitstop
             Native.Check(code);
             Frame.Fill(frame);
             return Kept(Frame);
-        }
-
-        private string? Text(Code code, byte* text)
-        {
-            Native.Check(code);
-            return Kept(text == null ? null : Native.Text(text));
         }
 
         /// <summary>

@@ -44,12 +44,29 @@ namespace Hitstop
             return Encoding.UTF8.GetString(text, length);
         }
 
-        internal static byte[] Copy(Bytes bytes)
+        /// <summary>The result of a call that gives a string or null.</summary>
+        internal static string? Text(Code code, byte* text)
         {
-            var copy = new byte[checked((int)bytes.Length)];
+            Check(code);
+            return text == null ? null : Text(text);
+        }
+
+        internal static string[] Texts(byte** first, nuint count)
+        {
+            var all = new string[(int)count];
+            for (int i = 0; i < all.Length; i++)
+            {
+                all[i] = Text(first[i]);
+            }
+            return all;
+        }
+
+        internal static byte[] Copy(byte* data, nuint length)
+        {
+            var copy = new byte[checked((int)length)];
             fixed (byte* first = copy)
             {
-                Buffer.MemoryCopy(bytes.Data, first, copy.Length, copy.Length);
+                Buffer.MemoryCopy(data, first, copy.Length, copy.Length);
             }
             return copy;
         }

@@ -67,6 +67,14 @@ namespace Hitstop
         }
 
         [StructLayout(LayoutKind.Sequential)]
+        internal struct Message
+        {
+            internal uint From;
+            internal byte* Data;
+            internal nuint Length;
+        }
+
+        [StructLayout(LayoutKind.Sequential)]
         internal struct Options
         {
             internal ulong Seed;
@@ -82,14 +90,18 @@ namespace Hitstop
             internal nuint StartStateLength;
             internal byte* Secret;
             internal nuint SecretLength;
+            internal byte* Identity;
             internal byte Endless;
             internal byte Spectators;
+            internal byte TrustedHost;
+            internal byte Lobby;
             internal int FrameLimit;
             internal int DelayTicks;
             internal int WindowTicks;
             internal ulong AnalogueBits;
             internal double ConnectTimeoutSeconds;
             internal double TimeoutSeconds;
+            internal double RejoinSeconds;
             internal double SimulatedLatencySeconds;
             internal double SimulatedJitterSeconds;
             internal double SimulatedLossPercent;
@@ -125,6 +137,8 @@ namespace Hitstop
             internal Round Round;
             internal Body* Bodies;
             internal nuint BodyCount;
+            internal Body* Bench;
+            internal nuint BenchCount;
             internal Shape* Shapes;
             internal nuint ShapeCount;
             internal Actor* Actors;
@@ -133,6 +147,19 @@ namespace Hitstop
             internal nuint CueCount;
             internal GameEvent* Events;
             internal nuint EventCount;
+            internal Member* Members;
+            internal nuint MemberCount;
+        }
+
+        [StructLayout(LayoutKind.Sequential)]
+        internal struct Lineup
+        {
+            internal ulong Seed;
+            internal byte** Picks;
+            internal byte** Names;
+            internal nuint PlayerCount;
+            internal Pair* Labels;
+            internal nuint LabelCount;
         }
 
         [StructLayout(LayoutKind.Sequential)]
@@ -188,7 +215,49 @@ namespace Hitstop
         internal static extern Code hitstop_game_find(GameHandle @game, uint @kind, byte* @name, out int @id);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern Code hitstop_game_roster(GameHandle @game, out byte* @json);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         internal static extern Code hitstop_game_is_under(GameHandle @game, int @tag, int @ancestor, out byte @isUnder);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern Code hitstop_identity_new(out byte* @identity);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern Code hitstop_identity_key(byte* @identity, out Hash @key);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern Code hitstop_lobby_set_ready(MatchHandle @handle, byte @isReady);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern Code hitstop_lobby_set_players(MatchHandle @handle, uint* @players, nuint @count);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern Code hitstop_lobby_set_pick(MatchHandle @handle, uint @player, byte* @pick);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern Code hitstop_lobby_set_name(MatchHandle @handle, uint @player, byte* @name);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern Code hitstop_lobby_set_label(MatchHandle @handle, byte* @name, byte* @value);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern Code hitstop_lobby_set_seed(MatchHandle @handle, ulong @seed);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern Code hitstop_lobby_set_delay_ticks(MatchHandle @handle, uint @ticks);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern Code hitstop_lobby_send(MatchHandle @handle, byte* @data, nuint @length);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern Code hitstop_lobby_receive(MatchHandle @handle, out Message @message);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern Code hitstop_lobby_key(MatchHandle @handle, uint @place, out Hash @key);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern Code hitstop_match_rematch(MatchHandle @handle, out Frame @frame);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         internal static extern Options hitstop_options_default();
@@ -257,6 +326,12 @@ namespace Hitstop
         internal static extern Code hitstop_match_game(MatchHandle @handle, out GameHandle @game);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern Code hitstop_match_bot_input(MatchHandle @handle, uint @player, ulong @seed, out ulong @input);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern Code hitstop_match_lineup(MatchHandle @handle, out Lineup @lineup);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         internal static extern Code hitstop_match_end_message(MatchHandle @handle, out byte* @message);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
@@ -266,7 +341,10 @@ namespace Hitstop
         internal static extern Code hitstop_match_offline(GameHandle @game, in Options @options, out MatchHandle @started);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-        internal static extern Code hitstop_match_online(GameHandle @game, in Options @options, in Route @route, uint* @locals, nuint @localCount, out MatchHandle @started);
+        internal static extern Code hitstop_match_host(GameHandle @game, in Options @options, byte* @bind, uint @machines, uint* @locals, nuint @localCount, out MatchHandle @started);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern Code hitstop_match_join(GameHandle @game, in Options @options, in Route @route, uint* @locals, nuint @localCount, out MatchHandle @started);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         internal static extern Code hitstop_match_watch(GameHandle @game, in Options @options, in Route @route, out MatchHandle @started);

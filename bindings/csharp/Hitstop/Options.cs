@@ -9,7 +9,7 @@ namespace Hitstop
         /// <summary>Seeds every random draw. Online, that of player 0's machine counts.</summary>
         public ulong Seed { get; set; }
 
-        /// <summary>Each player's character. Online, each machine picks for its own players.</summary>
+        /// <summary>Each player's character, or team such as <c>ember+briar</c>. Online, each machine picks for its own players.</summary>
         public IList<string> Picks { get; set; } = new List<string>();
 
         /// <summary>Each player's name in the replay.</summary>
@@ -47,6 +47,21 @@ namespace Hitstop
         /// <summary>Streams the match to spectators.</summary>
         public bool Spectators { get; set; }
 
+        /// <summary>For a spectator, lifts the limits on the work and memory of what it is sent.</summary>
+        public bool TrustedHost { get; set; }
+
+        /// <summary>Waits in the lobby until every machine is ready, and stays connected for a rematch.</summary>
+        public bool Lobby { get; set; }
+
+        /// <summary>The key by which the others know this machine. Without one, each session makes its own.</summary>
+        public Identity? Identity { get; set; }
+
+        /// <summary>
+        /// Keeps the place of a machine that has gone quiet for this long, and lets a session with the same identity
+        /// take its own back.
+        /// </summary>
+        public TimeSpan? Rejoin { get; set; }
+
         /// <summary>How long to wait for a machine that has never answered.</summary>
         public TimeSpan? ConnectTimeout { get; set; }
 
@@ -79,6 +94,10 @@ namespace Hitstop
             SecretLength = (nuint)(Secret?.Length ?? 0),
             Endless = Convert.ToByte(Endless),
             Spectators = Convert.ToByte(Spectators),
+            TrustedHost = Convert.ToByte(TrustedHost),
+            Lobby = Convert.ToByte(Lobby),
+            Identity = pins.Text(Identity?.SecretText),
+            RejoinSeconds = Rejoin?.TotalSeconds ?? -1,
             FrameLimit = OrDefault(FrameLimit, nameof(FrameLimit)),
             DelayTicks = OrDefault(DelayTicks, nameof(DelayTicks)),
             WindowTicks = OrDefault(WindowTicks, nameof(WindowTicks)),

@@ -32,6 +32,9 @@ namespace Hitstop
             return text == null ? null : Array(Encoding.UTF8.GetBytes(text + "\0"));
         }
 
+        internal uint* Players(int[] players) =>
+            Array(System.Array.ConvertAll(players, player => Native.Unsigned(player, nameof(players))));
+
         internal byte** Texts(IList<string> texts)
         {
             var pointers = new IntPtr[texts.Count];

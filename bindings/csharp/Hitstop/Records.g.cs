@@ -65,7 +65,7 @@ namespace Hitstop
         Sent = 14,
         /// <summary>The simulation had to skip something, for a reason.</summary>
         Fault = 15,
-        /// <summary>A fighter's attack hit. The subject is its ability, and the value its damage.</summary>
+        /// <summary>The player's attack hit. The subject is its ability, and the value its damage.</summary>
         Hit = 16,
         /// <summary>As a hit, on a fighter who was starting an attack.</summary>
         CounterHit = 17,
@@ -81,17 +81,61 @@ namespace Hitstop
         Clash = 22,
         /// <summary>The fighters can act. The value is the round, from 1.</summary>
         RoundStarted = 23,
-        /// <summary>A round was decided. The actor won it, and the value is 1 if the timer ran out.</summary>
+        /// <summary>A round was decided. The player won it, and the value is 1 if the timer ran out.</summary>
         RoundEnded = 24,
+        /// <summary>As a hit, but a reaction parried it.</summary>
+        Parried = 25,
+        /// <summary>As a hit, but a reaction sent the projectile back.</summary>
+        Reflected = 26,
+        /// <summary>A member of the player's team was knocked out, and others are left.</summary>
+        MemberOut = 27,
+        /// <summary>Another member of the player's team took over.</summary>
+        Tagged = 28,
+        /// <summary>The player said goodbye, and the rest play on with blank input in its name.</summary>
+        PlayerLeft = 29,
+        /// <summary>The same, for a player who was no longer heard.</summary>
+        PlayerTimedOut = 30,
+        /// <summary>The player came back.</summary>
+        PlayerRejoined = 31,
     }
 
     /// <summary>What a body is.</summary>
     public enum BodyKind
     {
-        /// <summary>A fighter, or anything else that acts.</summary>
+        /// <summary>The fighter that its player controls.</summary>
         Character = 0,
-        /// <summary>Something in flight.</summary>
+        /// <summary>A move's plain projectile, which has no actor or state.</summary>
         Projectile = 1,
+        /// <summary>Another member of a team.</summary>
+        Partner = 2,
+        /// <summary>What a move has spawned, such as a trap, a puppet or a projectile with moves of its own.</summary>
+        Spawned = 3,
+    }
+
+    /// <summary>How a body holds itself.</summary>
+    public enum Stance
+    {
+        /// <summary>Upright on the ground.</summary>
+        Standing = 0,
+        /// <summary>Low on the ground.</summary>
+        Crouching = 1,
+        /// <summary>In the air.</summary>
+        Airborne = 2,
+        /// <summary>Lying on the ground.</summary>
+        Down = 3,
+    }
+
+    /// <summary>The part of a move.</summary>
+    public enum MovePhase
+    {
+        /// <summary>There is no move.</summary>
+        None = 0,
+        /// <summary>Before the active frames.</summary>
+        Startup = 1,
+        /// <summary>The active frames.</summary>
+        Active = 2,
+        /// <summary>After them.</summary>
+        Recovery = 3,
     }
 
     /// <summary>What a box does.</summary>
@@ -141,12 +185,14 @@ namespace Hitstop
         Io = 7,
         /// <summary>This kind of match does not do that.</summary>
         Unsupported = 8,
-        /// <summary>There is no such name, actor or saved state.</summary>
+        /// <summary>There is no such name, actor, place or saved state.</summary>
         NotFound = 9,
         /// <summary>The match has not started yet.</summary>
         NotReady = 10,
         /// <summary>There is a fault in Hitstop or in the game's Rust. Free the match.</summary>
         Panic = 11,
+        /// <summary>A message is too long, or too many have been sent of late.</summary>
+        Limit = 12,
     }
 
     /// <summary>A list of names. Records hold ids, which are places in these lists.</summary>
@@ -163,13 +209,15 @@ namespace Hitstop
         /// <summary>Actor templates.</summary>
         Template = 4,
         /// <summary>What a player can pick.</summary>
-        Character = 5,
+        Pick = 5,
+        /// <summary>What bodies are: a fighter's picks, and then the kinds that its moves spawn.</summary>
+        Character = 6,
         /// <summary>The states of bodies.</summary>
-        State = 6,
+        State = 7,
         /// <summary>A fighter's buttons. The one with id N is bit 4 + N of an input.</summary>
-        Button = 7,
+        Button = 8,
         /// <summary>The reasons for refusals and faults.</summary>
-        Reason = 8,
+        Reason = 9,
     }
 
     /// <summary>Where a match is in its life.</summary>
@@ -177,12 +225,16 @@ namespace Hitstop
     {
         /// <summary>There is nothing to draw yet.</summary>
         Connecting = 0,
+        /// <summary>The machines are gathering, and there is still nothing to draw.</summary>
+        Lobby = 1,
+        /// <summary>This machine has been away, and is running the frames that it missed.</summary>
+        CatchingUp = 2,
         /// <summary>Frames are running.</summary>
-        Playing = 1,
+        Playing = 3,
         /// <summary>The last frame has run, and the machines are confirming how it ended.</summary>
-        Closing = 2,
+        Closing = 4,
         /// <summary>It has ended.</summary>
-        Over = 3,
+        Over = 5,
     }
 
     /// <summary>Why a match is over.</summary>
@@ -337,6 +389,8 @@ namespace Hitstop
         public readonly uint Actor;
         /// <summary>The actor that caused it, or 0.</summary>
         public readonly uint Source;
+        /// <summary>For the events of a fight or a session, the player that it is about; otherwise -1.</summary>
+        public readonly int Player;
         /// <summary>The name of the effect, attribute, tag or ability that it is about, or -1.</summary>
         public readonly int Subject;
         /// <summary>For a refusal or a fault, the name of the reason; otherwise -1.</summary>
@@ -379,16 +433,22 @@ namespace Hitstop
         public readonly uint Actor;
         /// <summary>Whose it is, or -1.</summary>
         public readonly int Player;
-        /// <summary>The name of its character, or its owner's; otherwise -1.</summary>
+        /// <summary>Its place in its player's team, or -1 if it is not one of the fighters.</summary>
+        public readonly int Member;
+        /// <summary>The name of its character, or of the one whose move launched it; otherwise -1.</summary>
         public readonly int Character;
         /// <summary>The name of its state, or -1.</summary>
         public readonly int State;
         /// <summary>For how many ticks it has been in that state. Animate by this, since it rolls back.</summary>
         public readonly uint StateFrame;
+        /// <summary>How it holds itself.</summary>
+        public readonly Stance Stance;
         /// <summary>The name of the ability of the move that it is doing or came from, or -1.</summary>
         public readonly int Ability;
         /// <summary>The frame of that move, from 1; 0 without one.</summary>
         public readonly uint MoveFrame;
+        /// <summary>The part of that move.</summary>
+        public readonly MovePhase MovePhase;
         /// <summary>How many hits it has taken in the present combo.</summary>
         public readonly uint Combo;
         /// <summary>How many rounds it has won.</summary>
@@ -411,6 +471,8 @@ namespace Hitstop
         public readonly double Health;
         /// <summary>The most health that it can have.</summary>
         public readonly double MaxHealth;
+        /// <summary>What takes damage before its health does.</summary>
+        public readonly double Shield;
         /// <summary>Its meter.</summary>
         public readonly double Meter;
         /// <summary>The most meter that it can have.</summary>
@@ -467,8 +529,17 @@ namespace Hitstop
         private readonly byte _HasOutcome;
         /// <summary>Whether there is a final result.</summary>
         public bool HasOutcome => _HasOutcome != 0;
+        private readonly byte _ServingSpectators;
+        /// <summary>Whether a spectator still lacks part of the match. Keep updating until none does.</summary>
+        public bool ServingSpectators => _ServingSpectators != 0;
         /// <summary>A bit for each player who won.</summary>
         public readonly uint Winners;
+        /// <summary>A bit for each player of a session who is on this machine. In a lobby it may yet change.</summary>
+        public readonly uint LocalPlayers;
+        /// <summary>How many machines an online match needs, once its host has answered; otherwise 0.</summary>
+        public readonly uint Machines;
+        /// <summary>An input delay that suits the worst ping, or -1 before there has been one.</summary>
+        public readonly int SuggestedDelayTicks;
         /// <summary>Wrong predictions that were mended.</summary>
         public readonly uint Rollbacks;
         /// <summary>Frames run again in the latest rollback.</summary>
@@ -479,12 +550,34 @@ namespace Hitstop
         public readonly int FramesAhead;
         /// <summary>Spectators being served.</summary>
         public readonly uint Spectators;
+        /// <summary>The player whose machine has gone quiet and holds the match up, or -1.</summary>
+        public readonly int WaitingFor;
+        /// <summary>How much longer that machine will be waited for.</summary>
+        public readonly double WaitingSeconds;
         /// <summary>The smoothed round trip, or -1 before there has been one.</summary>
         public readonly double PingSeconds;
         /// <summary>How long ago the other side was last heard.</summary>
         public readonly double SilenceSeconds;
         /// <summary>How much of the time until the next tick has passed, from 0 to 1.</summary>
         public readonly double TickFraction;
+    }
+
+    /// <summary>A machine on an online session's connection.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public readonly struct Member
+    {
+        /// <summary>Its place, from 0 for the host.</summary>
+        public readonly uint Place;
+        /// <summary>A bit for each player that it claims or, if it claims none, for its share of the rest.</summary>
+        public readonly uint Players;
+        private readonly byte _IsLocal;
+        /// <summary>Whether it is this machine.</summary>
+        public bool IsLocal => _IsLocal != 0;
+        private readonly byte _IsReady;
+        /// <summary>Whether it is ready for the next match.</summary>
+        public bool IsReady => _IsReady != 0;
+        /// <summary>The smoothed round trip to it, or -1 before there has been one.</summary>
+        public readonly double PingSeconds;
     }
 
     /// <summary>The gist of verifying a replay.</summary>

@@ -2,7 +2,7 @@ using System;
 
 namespace Hitstop
 {
-    /// <summary>How a match reaches the other machine.</summary>
+    /// <summary>How a session reaches the machine that it calls.</summary>
     public sealed class Route
     {
         private readonly string? bind;
@@ -17,8 +17,8 @@ namespace Hitstop
             new(bind, remote ?? throw new ArgumentNullException(nameof(remote)), 0);
 
         /// <summary>
-        /// Through the host, which carries datagrams between <see cref="Match.TryTakeOutgoing"/> here and <see
-        /// cref="Match.Deliver"/> there, and knows the other machine by a number such as a Steam id.
+        /// Through the program, which carries datagrams between <see cref="Match.TryTakeOutgoing"/> here and <see
+        /// cref="Match.Deliver"/> there. Every machine knows that one by the same number, such as a Steam id.
         /// </summary>
         public static Route Pumped(ulong remote) => new(null, null, remote);
 

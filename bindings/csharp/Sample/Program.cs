@@ -20,8 +20,8 @@ var options = new Options
     SimulatedJitter = TimeSpan.FromMilliseconds(20),
     SimulatedLossPercent = 10,
 };
-using var here = game.Online(Route.Pumped(remote: 1), options, locals: 0);
-using var there = game.Online(Route.Pumped(remote: 0), options, locals: 1);
+using var here = game.Host(bind: null, machines: 2, options, locals: 0);
+using var there = game.Join(Route.Pumped(remote: 0), options, locals: 1);
 here.SetBot(0, seed: 1);
 there.SetBot(1, seed: 2);
 

@@ -21,6 +21,7 @@ foreach (var test in new Action[]
     AGoldenStatePlaysOnThroughRollbacks,
     RecordsAreLaidOutAsTheLibraryHasThem,
     OptionsReachTheReplay,
+    MachinesMeetInALobby,
     BadContentHasDiagnostics,
     MisuseThrows,
     AFrameMakesNoGarbage,
@@ -92,6 +93,48 @@ void OptionsReachTheReplay()
     }
 }
 
+void MachinesMeetInALobby()
+{
+    var identity = Identity.Generate();
+    using var host = game.Host(null, 2, new Options { Lobby = true, FrameLimit = 10, Identity = identity });
+    using var guest = game.Join(Route.Pumped(0), new Options { Lobby = true });
+    var (pair, buffer, tick) = (new[] { host, guest }, new byte[Match.MaxDatagramBytes], 0);
+    void PumpUntil(Phase phase)
+    {
+        while (guest.Frame.Status.Phase != phase || guest.Frame.Members.Count != 2)
+        {
+            Equal(true, ++tick < 1000);
+            for (ulong from = 0; from < 2; from++)
+            {
+                pair[from].Update(tick / 60.0);
+                while (pair[from].TryTakeOutgoing(buffer, out ulong to, out int length))
+                {
+                    pair[to].Deliver(from, buffer, 0, length);
+                }
+            }
+        }
+    }
+    PumpUntil(Phase.Lobby);
+    Equal((identity.PublicKey, true, false), (guest.Lobby.GetKey(0), guest.Frame.Members[1].IsLocal, guest.Rematch()));
+    Equal(Code.Limit, Throws<HitstopException>(() => host.Lobby.Send(new byte[1025])).Code);
+    host.Lobby.Send(Encoding.UTF8.GetBytes("hi"));
+    host.Lobby.SetPlayers(0);
+    host.Lobby.SetPick(0, "wick+gale");
+    host.Lobby.SetName(0, "Zoë");
+    host.Lobby.SetLabel("stage", "dojo");
+    host.Lobby.SetSeed(7);
+    host.Lobby.SetDelayTicks(1);
+    Array.ForEach(pair, machine => machine.Lobby.SetReady(true));
+    PumpUntil(Phase.Over);
+
+    var lineup = guest.GetLineup();
+    Equal((7ul, "wick+gale", "Zoë", "dojo"), (lineup.Seed, lineup.Picks[0], lineup.Names[0], lineup.Labels["stage"]));
+    Equal("gale", game.Names(NameKind.Character)[guest.Frame.Bench.Single().Character]);
+    Equal((true, 0u, "hi"), (guest.Lobby.TryReceive(out uint place, out byte[] said), place, Encoding.UTF8.GetString(said)));
+    Equal(host.GetBotInput(0, 1), guest.GetBotInput(0, 1));
+    Equal((true, 0, true), (guest.Rematch(), guest.Frame.Bodies.Count, game.GetRoster()!.Contains("wick")));
+}
+
 void BadContentHasDiagnostics()
 {
     var files = new Dictionary<string, byte[]> { ["game.toml"] = Encoding.UTF8.GetBytes("[effect.stun]\nduraton = 30") };
@@ -121,8 +164,8 @@ void AFrameMakesNoGarbage()
 {
     // Both runtimes have it, and .NET Standard 2.0 does not.
     var allocated = (Func<long>)typeof(GC).GetMethod("GetAllocatedBytesForCurrentThread").CreateDelegate(typeof(Func<long>));
-    using var here = game.Online(Route.Pumped(1), null, 0);
-    using var there = game.Online(Route.Pumped(0), null, 1);
+    using var here = game.Join(Route.Pumped(1), null, 0);
+    using var there = game.Join(Route.Pumped(0), null, 1);
     there.SetBot(1, 1);
     var buffer = new byte[Match.MaxDatagramBytes];
     var (tick, cues, sum) = (0, 0, 0.0);

@@ -2,13 +2,13 @@
 
 use hitstop_content::arena::{Arena, ArenaGame};
 use hitstop_content::{Checked, Diagnostics};
-use hitstop_core::{ActorId, Content, Event, Num, Simulation, World};
+use hitstop_core::{ActorId, Content, Event, Num, Player, Simulation, World};
 
 use crate::names::reason;
-use crate::records::{Body, EventKind, GameEvent, NameKind, Round, Shape, number};
+use crate::records::{self, Body, EventKind, GameEvent, NameKind, Round, Shape, number};
 
 /// What a [`Simulation`] has to show. Every item has a default, so `impl Exposed for MyGame {}`
-/// gives sessions, replays, states and cues. An [`Arena`] and the fighter already implement it.
+/// gives sessions, replays, states and cues. Games on the [`Arena`] or the fighting kit have it.
 ///
 /// The methods that read a match run on every frame, and should not allocate.
 pub trait Exposed: Simulation {
@@ -28,13 +28,22 @@ pub trait Exposed: Simulation {
         None
     }
 
-    /// The names of [states](NameKind::State) or of [buttons](NameKind::Button), in id order.
+    /// The names of [characters](NameKind::Character), [states](NameKind::State) or
+    /// [buttons](NameKind::Button), in id order.
     fn names(_rules: &Self::Rules, _kind: NameKind) -> Vec<String> {
         Vec::new()
     }
 
+    /// What a select screen or a renderer wants to know of the characters, as JSON.
+    fn roster(_rules: &Self::Rules) -> Option<String> {
+        None
+    }
+
     /// Appends what there is to draw. The facade fills in each `previous` and `correction`.
     fn bodies(&self, _out: &mut Vec<Body>) {}
+
+    /// Appends the members of teams who are off the stage.
+    fn bench(&self, _out: &mut Vec<Body>) {}
 
     /// Appends the bodies' boxes.
     fn shapes(&self, _out: &mut Vec<Shape>) {}
@@ -44,8 +53,9 @@ pub trait Exposed: Simulation {
         Round::default()
     }
 
-    /// An event as a record, unless it is of no use outside. The facade fills in its frame.
-    fn event(&self, _event: &Self::Event) -> Option<GameEvent> {
+    /// An event as a record, unless it is of no use outside. The facade fills in its frame. It is
+    /// given no state, since the one that raised a final event has passed.
+    fn event(_event: &Self::Event) -> Option<GameEvent> {
         None
     }
 }
@@ -59,7 +69,7 @@ impl<G: ArenaGame> Exposed for Arena<G> {
         Some(self.world())
     }
 
-    fn event(&self, event: &Event) -> Option<GameEvent> {
+    fn event(event: &Event) -> Option<GameEvent> {
         GameEvent::of_world(event)
     }
 }
@@ -67,7 +77,7 @@ impl<G: ArenaGame> Exposed for Arena<G> {
 impl GameEvent {
     /// An event of a kind, about nobody and nothing.
     pub fn new(kind: EventKind) -> Self {
-        Self { kind, subject: -1, reason: -1, ..Self::default() }
+        Self { kind, player: -1, subject: -1, reason: -1, ..Self::default() }
     }
 
     /// An event of the ability system. A cue gives none, since cues are reported apart, and an
@@ -125,7 +135,11 @@ impl GameEvent {
         })
     }
 
-    pub(crate) fn by(self, source: ActorId) -> Self {
+    pub(crate) fn of(self, player: Option<Player>) -> Self {
+        Self { player: records::player(player), ..self }
+    }
+
+    fn by(self, source: ActorId) -> Self {
         Self { source: source.serial(), ..self }
     }
 

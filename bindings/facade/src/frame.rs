@@ -7,7 +7,7 @@ use crate::Exposed;
 use crate::observed::Observed;
 use crate::records::{
     self, ActiveEffect, Actor, AttributeValue, Body, Cue, CueAction, CuePhase, GameEvent,
-    GrantedAbility, Point, Round, Shape, Status, TagCount, number,
+    GrantedAbility, Member, Point, Round, Shape, Status, TagCount, number,
 };
 
 /// What to draw and sound. Online it is a prediction, but for the events and the outcome.
@@ -18,8 +18,10 @@ pub struct Frame {
     pub status: Status,
     /// Where its round stands.
     pub round: Round,
-    /// Everything to draw.
+    /// Everything to draw. In the fighter, the first two are those that the players control.
     pub bodies: Vec<Body>,
+    /// The members of teams who are off the stage.
+    pub bench: Vec<Body>,
     /// The bodies' boxes.
     pub shapes: Vec<Shape>,
     /// Every actor. Its [`Sheet`] is read apart, since most frames need few.
@@ -28,6 +30,8 @@ pub struct Frame {
     pub cues: Vec<Cue>,
     /// What has happened since the last frame. A session reports it once it is final.
     pub events: Vec<GameEvent>,
+    /// The machines on an online session's connection, from the host on.
+    pub members: Vec<Member>,
     /// The tick that the last [`follow`](Self::follow) saw, and where its bodies were.
     followed: (u64, Vec<Body>),
 }
@@ -61,6 +65,8 @@ impl Frame {
         let still =
             |body: &Body| Body { previous: body.position, correction: Point::default(), ..*body };
         self.bodies.extend(trail.bodies(trail.now()).iter().map(still));
+        self.bench.clear();
+        inner.bench(&mut self.bench);
         self.shapes.clear();
         inner.shapes(&mut self.shapes);
         self.actors.clear();
@@ -73,13 +79,23 @@ impl Frame {
         }
     }
 
+    /// Shows no state, as between two matches.
+    pub(crate) fn empty_stage(&mut self) {
+        self.round = Round::default();
+        self.bodies.clear();
+        self.bench.clear();
+        self.shapes.clear();
+        self.actors.clear();
+        self.forget_positions();
+    }
+
     /// Makes the next [`follow`](Self::follow) report no correction.
     pub(crate) fn forget_positions(&mut self) {
         self.followed.1.clear();
     }
 
-    pub(crate) fn add_events<G: Exposed>(&mut self, game: &G, frame: u32, events: &[G::Event]) {
-        let records = events.iter().filter_map(|event| game.event(event));
+    pub(crate) fn add_events<G: Exposed>(&mut self, frame: u32, events: &[G::Event]) {
+        let records = events.iter().filter_map(G::event);
         self.events.extend(records.map(|event| GameEvent { frame, ..event }));
     }
 }

@@ -6,10 +6,10 @@ use std::sync::Arc;
 use hitstop_content::Diagnostics;
 use hitstop_core::{Content, Digest, Player};
 
-use crate::games::{Kind, Typed};
+use crate::games::{Kind, Role, Typed};
 use crate::names::Names;
 use crate::records::{Code, NameKind};
-use crate::{Allowances, Error, Exposed, Match, Options, Report, Result, Route};
+use crate::{Allowances, Error, Exposed, Match, Options, Port, Report, Result, Route};
 
 /// Content that has loaded, from which matches start. Cloning shares it.
 #[derive(Clone)]
@@ -83,21 +83,48 @@ impl Game {
         self.0.names.is_under(tag, ancestor)
     }
 
+    /// A fighter's characters with their moves and `presentation` tables, as JSON. It is made anew
+    /// on each call.
+    pub fn roster(&self) -> Option<String> {
+        self.0.kind.roster(self)
+    }
+
+    /// Each file's name and text, in name order.
+    pub fn files(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.0.content.files()
+    }
+
     /// A session with every player on this machine.
     pub fn offline(&self, options: &Options) -> Result<Match> {
         self.0.kind.offline(self, options)
     }
 
-    /// A session between the `locals` and the players on one other machine.
-    pub fn online(&self, options: &Options, route: Route<'_>, locals: &[u32]) -> Result<Match> {
-        let locals = locals.iter().map(|&index| self.player(index)).collect::<Result<_>>()?;
-        self.0.kind.online(self, options, route, locals)
+    /// A session that waits for guests to [join](Self::join), until there are that many `machines`.
+    ///
+    /// Without `locals`, a machine takes a share of the players that no other claims.
+    pub fn host(
+        &self,
+        options: &Options,
+        port: Port<'_>,
+        machines: u32,
+        locals: &[u32],
+    ) -> Result<Match> {
+        let too_many = |_| Error::new(Code::Setup, format!("{machines} machines are too many"));
+        let role = Role::Host(machines.try_into().map_err(too_many)?, self.some_players(locals)?);
+        self.0.kind.connect(self, options, port.open(options)?, role)
+    }
+
+    /// A session that joins a [host](Self::host). Two machines that join each other need no host.
+    pub fn join(&self, options: &Options, route: Route<'_>, locals: &[u32]) -> Result<Match> {
+        let (locals, (wire, remote)) = (self.some_players(locals)?, route.open(options)?);
+        self.0.kind.connect(self, options, wire, Role::Guest(remote, locals))
     }
 
     /// A session that watches a match of this game. The content that is played comes with the
     /// stream, so take names from [`Match::game`].
     pub fn watch(&self, options: &Options, route: Route<'_>) -> Result<Match> {
-        self.0.kind.watch(options, route)
+        let (wire, remote) = route.open(options)?;
+        self.0.kind.connect(self, options, wire, Role::Spectator(remote))
     }
 
     /// A match for a host that has netcode of its own. Of the options, it takes the seed, picks,
@@ -119,6 +146,10 @@ impl Game {
 
     pub(crate) fn content(&self) -> &Content {
         &self.0.content
+    }
+
+    pub(crate) fn some_players(&self, indices: &[u32]) -> Result<Vec<Player>> {
+        indices.iter().map(|&index| self.player(index)).collect()
     }
 
     pub(crate) fn player(&self, index: u32) -> Result<Player> {

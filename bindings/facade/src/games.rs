@@ -9,12 +9,12 @@ use hitstop_content::{Diagnostics, Files};
 use hitstop_core::{Content, Player};
 use hitstop_fighter::Fighter;
 use hitstop_replay::{ReadError, Replay};
-use hitstop_rollback::Session;
+use hitstop_rollback::{Address, Session};
 
 use crate::driver::{PlaybackDriver, SessionDriver, SteppedDriver};
-
+use crate::network::Wire;
 use crate::records::Code;
-use crate::{Allowances, Error, Exposed, Game, Match, Options, Report, Result, Route};
+use crate::{Allowances, Error, Exposed, Game, Match, Options, Report, Result};
 
 /// The games that a library can play. The first is the default.
 #[derive(Clone)]
@@ -89,6 +89,14 @@ impl fmt::Debug for Games {
     }
 }
 
+/// A machine's part in a session.
+pub(crate) enum Role {
+    /// With the number of machines, and its own players.
+    Host(u8, Vec<Player>),
+    Guest(Address, Vec<Player>),
+    Spectator(Address),
+}
+
 /// Everything that needs a game's type.
 pub(crate) trait Kind: Sync {
     fn name(&self) -> &'static str;
@@ -96,15 +104,9 @@ pub(crate) trait Kind: Sync {
     fn claims(&self, content: &Content) -> bool;
     fn diagnose(&self, content: &Content) -> Diagnostics;
     fn load(&self, content: Content, diagnostics: Diagnostics) -> Result<Game>;
+    fn roster(&self, game: &Game) -> Option<String>;
     fn offline(&self, game: &Game, options: &Options) -> Result<Match>;
-    fn online(
-        &self,
-        game: &Game,
-        options: &Options,
-        route: Route<'_>,
-        locals: Vec<Player>,
-    ) -> Result<Match>;
-    fn watch(&self, options: &Options, route: Route<'_>) -> Result<Match>;
+    fn connect(&self, game: &Game, options: &Options, wire: Wire, role: Role) -> Result<Match>;
     fn stepped(&self, game: &Game, options: &Options) -> Result<Match>;
     fn playback(&self, replay: Replay, file: &[u8]) -> Result<Match>;
     fn verify(&self, replay: &[u8], pinned: Option<&Game>) -> Result<Report>;
@@ -147,36 +149,28 @@ impl<G: Exposed> Kind for Typed<G> {
         Ok(Game::new::<G>(content, &rules, diagnostics))
     }
 
+    fn roster(&self, game: &Game) -> Option<String> {
+        G::roster(&G::load(game.content()).ok()?)
+    }
+
     fn offline(&self, game: &Game, options: &Options) -> Result<Match> {
         let session = Session::offline(game.content(), &options.setup(), &options.settings())?;
-        let locals = Player::all(game.players() as u8).collect();
-        Match::new(None, |frame| Ok(SessionDriver::<G>::new(session, locals, frame)))
+        Match::new(None, |frame| Ok(SessionDriver::<G>::new(session, game, frame)))
     }
 
-    fn online(
-        &self,
-        game: &Game,
-        options: &Options,
-        route: Route<'_>,
-        locals: Vec<Player>,
-    ) -> Result<Match> {
-        let ((wire, pump), setup, settings) =
-            (route.open(options)?, options.setup(), options.settings());
-        let session = Session::online(
-            game.content(),
-            &setup,
-            &settings,
-            wire.transport,
-            wire.remote,
-            &locals,
-        )?;
-        Match::new(pump, |frame| Ok(SessionDriver::<G>::new(session, locals, frame)))
-    }
-
-    fn watch(&self, options: &Options, route: Route<'_>) -> Result<Match> {
-        let (wire, pump) = route.open(options)?;
-        let session = Session::watch(&options.settings(), wire.transport, wire.remote);
-        Match::new(pump, |frame| Ok(SessionDriver::<G>::new(session, Vec::new(), frame)))
+    fn connect(&self, game: &Game, options: &Options, wire: Wire, role: Role) -> Result<Match> {
+        let (content, setup, settings) = (game.content(), &options.setup(), &options.settings());
+        let Wire { transport, pump } = wire;
+        let session = match role {
+            Role::Host(machines, locals) => {
+                Session::host(content, setup, settings, transport, machines, &locals)?
+            }
+            Role::Guest(host, locals) => {
+                Session::join(content, setup, settings, transport, host, &locals)?
+            }
+            Role::Spectator(host) => Session::watch(settings, transport, host),
+        };
+        Match::new(pump, |frame| Ok(SessionDriver::<G>::new(session, game, frame)))
     }
 
     fn stepped(&self, game: &Game, options: &Options) -> Result<Match> {

@@ -9,14 +9,14 @@ use hitstop_core::{ActorId, Digest, World};
 use crate::driver::{Driver, State, unsupported};
 use crate::network::Pump;
 use crate::records::{Code, number};
-use crate::{Error, Frame, Game, Result, Sheet};
+use crate::{Error, Frame, Game, Lineup, Lobby, Result, Sheet};
 
 /// One match. Every kind is read in the same way, and a call that is for another kind fails with
 /// [`Code::Unsupported`].
 ///
 /// | kind | made by | driven by |
 /// |---|---|---|
-/// | a session | [`Game::offline`], [`Game::online`], [`Game::watch`] | [`set_input`](Self::set_input), [`update`](Self::update) |
+/// | a session | [`Game::offline`], [`Game::host`], [`Game::join`], [`Game::watch`] | [`set_input`](Self::set_input), [`update`](Self::update) |
 /// | stepped | [`Game::stepped`] | [`step`](Self::step), [`save`](Self::save), [`restore`](Self::restore) |
 /// | playback | [`Games::playback`](crate::Games::playback) | [`update`](Self::update), [`seek`](Self::seek) |
 ///
@@ -68,6 +68,19 @@ impl Match {
         let (driver, frame) = self.parts();
         driver.session()?.leave(frame);
         Ok(frame)
+    }
+
+    /// The lobby of a session that hosts or joins, before, during and after a match.
+    pub fn lobby(&mut self) -> Result<Lobby<'_>> {
+        self.parts().0.session()?.lobby()
+    }
+
+    /// Goes back to the lobby for another match, and forgets this one and its replay. It says
+    /// whether it could: the session must be over, have [a lobby](crate::Options::lobby), and not
+    /// have left.
+    pub fn rematch(&mut self) -> Result<bool> {
+        let (driver, frame) = self.parts();
+        Ok(driver.session()?.rematch(frame))
     }
 
     /// Gives a pumped session a datagram from the machine with this number.
@@ -144,6 +157,11 @@ impl Match {
         self.read(|state| Ok(state.game().clone()))
     }
 
+    /// Who plays, and as what. In a lobby, it is the next match as things stand.
+    pub fn lineup(&self) -> Result<Lineup> {
+        self.lock().lineup().ok_or_else(not_ready)
+    }
+
     /// Why the match is over, as a sentence. It may quote another machine.
     pub fn end_message(&self) -> Option<String> {
         self.lock().end_message()
@@ -160,6 +178,12 @@ impl Match {
             state.game().player(player)?;
             Ok(state.inputs().get(player as usize).copied().unwrap_or(0))
         })
+    }
+
+    /// What the game's bot would give as a player's next input. Ask once for each tick. Another seed
+    /// starts another bot.
+    pub fn bot_input(&self, player: u32, seed: u64) -> Result<u64> {
+        self.read(|state| Ok(state.bot_input(state.game().player(player)?, seed)))
     }
 
     /// Replaces `sheet` with everything on an actor.

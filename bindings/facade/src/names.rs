@@ -6,7 +6,7 @@ use crate::records::{Code, NameKind};
 use crate::{Error, Exposed, Result};
 
 /// Every word of a refusal or a fault.
-const REASONS: [&str; 15] = [
+const REASONS: [&str; 16] = [
     "absent",
     "active",
     "budget",
@@ -21,6 +21,7 @@ const REASONS: [&str; 15] = [
     "immune",
     "overflow",
     "requirements",
+    "stacking",
     "tags",
 ];
 
@@ -36,6 +37,7 @@ impl NameKind {
         Self::Effect,
         Self::Ability,
         Self::Template,
+        Self::Pick,
         Self::Character,
         Self::State,
         Self::Button,
@@ -70,8 +72,8 @@ impl Names {
         let world = sample.as_ref().and_then(G::world).map(|world| world.rules());
         let list = |kind| match kind {
             NameKind::Tag => tags.map_or(Vec::new(), |tags| spell(tags.iter(), |id| tags.name(id))),
-            NameKind::Character => G::choices(rules),
-            NameKind::State | NameKind::Button => G::names(rules, kind),
+            NameKind::Pick => G::choices(rules),
+            NameKind::Character | NameKind::State | NameKind::Button => G::names(rules, kind),
             NameKind::Reason => REASONS.map(String::from).into(),
             _ => world.map_or(Vec::new(), |rules| defined(rules, kind)),
         };

@@ -1,4 +1,4 @@
-//! The way to other machines: a socket, or queues that the host pumps.
+//! The way to other machines: a socket, or queues that the program pumps.
 
 use std::collections::VecDeque;
 use std::io;
@@ -13,7 +13,17 @@ use crate::{Error, Options, Result};
 /// Like a socket's buffer, a queue that nobody empties drops what does not fit.
 const MAX_WAITING: usize = 1024;
 
-/// How a match reaches the other machine.
+/// Where a session that hosts waits for its guests.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Port<'a> {
+    /// On a UDP socket of its own, at an address such as `0.0.0.0:7000`.
+    Udp(&'a str),
+    /// On queues that the program pumps, as for [`Route::Pumped`].
+    Pumped,
+}
+
+/// How a session reaches the machine that it calls.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Route<'a> {
@@ -24,54 +34,69 @@ pub enum Route<'a> {
         /// The other machine's address or host name, and port.
         remote: &'a str,
     },
-    /// Through the host, which carries datagrams between [`outgoing`](crate::Match::outgoing) here
-    /// and [`deliver`](crate::Match::deliver) there. They may be lost, repeated or reordered.
+    /// Through the program, which carries datagrams between [`outgoing`](crate::Match::outgoing)
+    /// here and [`deliver`](crate::Match::deliver) there. They may be lost, repeated or reordered.
     Pumped {
-        /// Whatever number the host knows the other machine by, such as a Steam id.
+        /// The number by which every machine of the match knows that one, such as a Steam id.
         remote: u64,
     },
 }
 
-/// The session's end of an open route.
+/// The session's end of an open port and, if that is pumped, the program's.
 pub(crate) struct Wire {
     pub(crate) transport: Box<dyn Transport>,
-    pub(crate) remote: Address,
+    pub(crate) pump: Option<Pump>,
 }
 
-impl Route<'_> {
-    /// The session's end and, if the route is pumped, the host's.
-    pub(crate) fn open(self, options: &Options) -> Result<(Wire, Option<Pump>)> {
-        let conditions = options.conditions()?;
-        let (mut transport, remote, pump): (Box<dyn Transport>, _, _) = match self {
-            Self::Udp { bind, remote } => {
-                let (socket, remote) = open_socket(bind, remote)?;
-                (Box::new(socket), remote, None)
-            }
-            Self::Pumped { remote } => {
+impl Port<'_> {
+    pub(crate) fn open(self, options: &Options) -> Result<Wire> {
+        match self {
+            Self::Udp(bind) => Wire::new(listen(bind)?, None, options),
+            Self::Pumped => {
                 let queues = Queues::default();
-                let pump = Pump { queues: queues.clone(), taken: Vec::new() };
-                (Box::new(queues), Address::Id(remote), Some(pump))
+                Wire::new(queues.clone(), Some(Pump { queues, taken: Vec::new() }), options)
             }
-        };
-        if conditions != Conditions::new() {
-            transport = Box::new(Link::new(transport, conditions, options.seed));
         }
-        Ok((Wire { transport, remote }, pump))
     }
 }
 
-fn open_socket(bind: Option<&str>, remote: &str) -> Result<(UdpTransport, Address)> {
-    let failed = |what: &str, address: &str, cause: io::Error| {
-        Error::new(Code::Io, format!("cannot {what} `{}`: {cause}", address.escape_debug()))
-    };
-    let unreachable = |cause| failed("reach", remote, cause);
-    let Some(bind) = bind else { return UdpTransport::bind_towards(remote).map_err(unreachable) };
-    let socket = UdpTransport::bind(bind).map_err(|cause| failed("listen on", bind, cause))?;
-    let remote = socket.resolve(remote).map_err(unreachable)?;
-    Ok((socket, remote))
+impl Route<'_> {
+    pub(crate) fn open(self, options: &Options) -> Result<(Wire, Address)> {
+        let (bind, remote) = match self {
+            Self::Udp { bind, remote } => (bind, remote),
+            Self::Pumped { remote } => {
+                return Ok((Port::Pumped.open(options)?, Address::Id(remote)));
+            }
+        };
+        let reached = match bind.map(listen).transpose()? {
+            Some(socket) => socket.resolve(remote).map(|address| (socket, address)),
+            None => UdpTransport::bind_towards(remote),
+        };
+        let (socket, address) = reached.map_err(|cause| failed("reach", remote, &cause))?;
+        Ok((Wire::new(socket, None, options)?, address))
+    }
 }
 
-/// The host's end of a pumped route.
+impl Wire {
+    fn new(transport: impl Transport, pump: Option<Pump>, options: &Options) -> Result<Self> {
+        let (mut transport, conditions): (Box<dyn Transport>, _) =
+            (Box::new(transport), options.conditions()?);
+        if conditions != Conditions::new() {
+            transport = Box::new(Link::new(transport, conditions, options.seed));
+        }
+        Ok(Self { transport, pump })
+    }
+}
+
+fn listen(bind: &str) -> Result<UdpTransport> {
+    UdpTransport::bind(bind).map_err(|cause| failed("listen on", bind, &cause))
+}
+
+fn failed(what: &str, address: &str, cause: &io::Error) -> Error {
+    Error::new(Code::Io, format!("cannot {what} `{}`: {cause}", address.escape_debug()))
+}
+
+/// The program's end of a pumped port.
 pub(crate) struct Pump {
     queues: Queues,
     taken: Vec<u8>,

@@ -4,6 +4,9 @@
 //! one, and so knows where a body was a tick ago, and where a rollback has now put it in the frame
 //! that was last drawn.
 
+use std::cell::RefCell;
+use std::collections::BTreeMap;
+
 use hitstop_core::view::{ActorView, EventView, Scene};
 use hitstop_core::{
     Behaviour, Bot, BuildError, Content, Cue, DecodeError, Decoder, Digest, Encoder, Input, Mirror,
@@ -22,7 +25,11 @@ pub(crate) struct Observed<G> {
     /// The content in play, which a spectator or a replay only learns from here.
     pub(crate) game: Game,
     pub(crate) trail: Trail,
+    /// The bots that the host has asked for input. They last as long as this match.
+    pub(crate) bots: RefCell<BTreeMap<Player, SeededBot<G>>>,
 }
+
+type SeededBot<G> = (u64, Box<dyn Bot<G>>);
 
 /// What has been seen of the last ticks. They are counted from no particular start.
 pub(crate) struct Trail {
@@ -90,7 +97,7 @@ impl<G: Exposed> Simulation for Observed<G> {
         let inner = G::new(rules, setup)?;
         let mut trail = Trail { now: 0, sightings: vec![Sighting::default(); REMEMBERED_TICKS] };
         trail.see(0, &inner);
-        Ok(Self { inner, game: game.clone(), trail })
+        Ok(Self { inner, game: game.clone(), trail, bots: RefCell::default() })
     }
 
     fn step(&mut self, inputs: &[G::Input]) {

@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use hitstop_core::{Player, Setup};
+use hitstop_replay::Identity;
 use hitstop_rollback::{Conditions, Settings};
 
 use crate::records::Code;
@@ -26,7 +27,7 @@ pub fn seconds(seconds: f64) -> Result<Duration> {
 pub struct Options {
     /// Seeds every random draw. Online, that of player 0's machine counts.
     pub seed: u64,
-    /// Each player's character. Online, each machine picks for its own players.
+    /// Each player's character, or team such as `ember+briar`. Online, each machine picks for its own players.
     pub picks: Vec<String>,
     /// Each player's name in the replay.
     pub names: Vec<String>,
@@ -50,6 +51,17 @@ pub struct Options {
     pub secret: Vec<u8>,
     /// Streams the match to spectators.
     pub spectators: bool,
+    /// For a spectator, lifts the limits on the work and memory of what it is sent.
+    pub trusted_host: bool,
+    /// Waits in the [lobby](crate::Lobby) until every machine is ready, and stays connected after
+    /// the match, for a [rematch](crate::Match::rematch).
+    pub lobby: bool,
+    /// The key by which the others know this machine, and with which it signs. Without one, each
+    /// session makes its own.
+    pub identity: Option<Identity>,
+    /// Keeps the place of a machine that has gone quiet for this long, and lets a session with the
+    /// same identity take its own back.
+    pub rejoin: Option<Duration>,
     /// How long to wait for a machine that has never answered.
     pub connect_timeout: Option<Duration>,
     /// How long to wait for a machine that has gone quiet.
@@ -74,7 +86,9 @@ impl Options {
         let mut settings = Settings::new()
             .with_latched_bits(!self.analogue_bits)
             .with_secret(self.secret.as_slice())
-            .with_spectators(self.spectators);
+            .with_spectators(self.spectators)
+            .with_trusted_host(self.trusted_host)
+            .with_lobby(self.lobby);
         for (player, name) in Player::all(Player::MAX_COUNT).zip(&self.names) {
             settings = settings.with_name(player, name);
         }
@@ -82,6 +96,8 @@ impl Options {
         settings = self.start_state.clone().into_iter().fold(settings, Settings::with_start_state);
         settings = self.delay_ticks.into_iter().fold(settings, Settings::with_delay_ticks);
         settings = self.window_ticks.into_iter().fold(settings, Settings::with_window_ticks);
+        settings = self.identity.clone().into_iter().fold(settings, Settings::with_identity);
+        settings = self.rejoin.into_iter().fold(settings, Settings::with_rejoin);
         settings = self.connect_timeout.into_iter().fold(settings, Settings::with_connect_timeout);
         self.timeout.into_iter().fold(settings, Settings::with_timeout)
     }

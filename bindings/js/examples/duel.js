@@ -10,8 +10,8 @@ export function duel(say) {
   const game = Game.builtIn();
   const tags = game.names('tag');
   const options = { seed: 1n, simulatedLatencySeconds: 0.05, simulatedJitterSeconds: 0.02, simulatedLossPercent: 10 };
-  const here = game.online(1, [0], options);
-  const there = game.online(0, [1], options);
+  const here = game.host(2, [0], options);
+  const there = game.join(0, [1], options);
   here.setBot(0, 1n);
   there.setBot(1, 2n);
 

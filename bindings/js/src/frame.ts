@@ -9,6 +9,7 @@ import {
   Cue,
   GameEvent,
   GrantedAbility,
+  Member,
   Round,
   Shape,
   Status,
@@ -91,8 +92,10 @@ export class Frame {
   readonly status: Status = new Status();
   /** Where its round stands. */
   readonly round: Round = new Round();
-  /** Everything to draw. */
+  /** Everything to draw. In the fighter, the first two are those that the players control. */
   readonly bodies: RecordList<Body> = new RecordList(Body);
+  /** The members of teams who are off the stage. */
+  readonly bench: RecordList<Body> = new RecordList(Body);
   /** The bodies' boxes. */
   readonly shapes: RecordList<Shape> = new RecordList(Shape);
   /** Every actor. */
@@ -101,6 +104,8 @@ export class Frame {
   readonly cues: RecordList<Cue> = new RecordList(Cue);
   /** What has happened since the last frame. A session reports it once it is final. */
   readonly events: RecordList<GameEvent> = new RecordList(GameEvent);
+  /** The machines on an online session's connection, from the host on. */
+  readonly members: RecordList<Member> = new RecordList(Member);
   readonly #memory: Memory;
 
   /** @internal */
@@ -118,6 +123,8 @@ export class Frame {
     this.actors.read(view, table + 4 * SPAN_BYTES);
     this.cues.read(view, table + 5 * SPAN_BYTES);
     this.events.read(view, table + 6 * SPAN_BYTES);
+    this.bench.read(view, table + 7 * SPAN_BYTES);
+    this.members.read(view, table + 8 * SPAN_BYTES);
   }
 }
 

@@ -2,7 +2,7 @@ import instantiate from './hitstop.js';
 
 export { HitstopError } from './error.js';
 export type { Frame, RecordList, Sheet } from './frame.js';
-export { Game, Match, verify } from './hitstop.js';
+export { Game, Match, newIdentity, publicKey, verify } from './hitstop.js';
 export type * from './records.js';
 export type * from './types.js';
 

@@ -57,7 +57,7 @@ export const CUE_PHASE: Record<number, CuePhase> = {
  * - `"ability_ended"`: An ability stopped running. The value is 1 if it was cut short.
  * - `"sent"`: A gameplay event reached an actor. The subject is its tag, and the value its magnitude.
  * - `"fault"`: The simulation had to skip something, for a reason.
- * - `"hit"`: A fighter's attack hit. The subject is its ability, and the value its damage.
+ * - `"hit"`: The player's attack hit. The subject is its ability, and the value its damage.
  * - `"counter_hit"`: As a hit, on a fighter who was starting an attack.
  * - `"blocked"`: As a hit, but it was blocked.
  * - `"absorbed"`: As a hit, but armour took it.
@@ -65,7 +65,14 @@ export const CUE_PHASE: Record<number, CuePhase> = {
  * - `"throw_broken"`: A throw was broken, or met another.
  * - `"clash"`: Two projectiles met.
  * - `"round_started"`: The fighters can act. The value is the round, from 1.
- * - `"round_ended"`: A round was decided. The actor won it, and the value is 1 if the timer ran out.
+ * - `"round_ended"`: A round was decided. The player won it, and the value is 1 if the timer ran out.
+ * - `"parried"`: As a hit, but a reaction parried it.
+ * - `"reflected"`: As a hit, but a reaction sent the projectile back.
+ * - `"member_out"`: A member of the player's team was knocked out, and others are left.
+ * - `"tagged"`: Another member of the player's team took over.
+ * - `"player_left"`: The player said goodbye, and the rest play on with blank input in its name.
+ * - `"player_timed_out"`: The same, for a player who was no longer heard.
+ * - `"player_rejoined"`: The player came back.
  */
 export type EventKind =
   | "custom"
@@ -92,7 +99,14 @@ export type EventKind =
   | "throw_broken"
   | "clash"
   | "round_started"
-  | "round_ended";
+  | "round_ended"
+  | "parried"
+  | "reflected"
+  | "member_out"
+  | "tagged"
+  | "player_left"
+  | "player_timed_out"
+  | "player_rejoined";
 
 /** @internal */
 export const EVENT_KIND: Record<number, EventKind> = {
@@ -121,21 +135,76 @@ export const EVENT_KIND: Record<number, EventKind> = {
   22: "clash",
   23: "round_started",
   24: "round_ended",
+  25: "parried",
+  26: "reflected",
+  27: "member_out",
+  28: "tagged",
+  29: "player_left",
+  30: "player_timed_out",
+  31: "player_rejoined",
 };
 
 /**
  * What a body is.
- * - `"character"`: A fighter, or anything else that acts.
- * - `"projectile"`: Something in flight.
+ * - `"character"`: The fighter that its player controls.
+ * - `"projectile"`: A move's plain projectile, which has no actor or state.
+ * - `"partner"`: Another member of a team.
+ * - `"spawned"`: What a move has spawned, such as a trap, a puppet or a projectile with moves of its own.
  */
 export type BodyKind =
   | "character"
-  | "projectile";
+  | "projectile"
+  | "partner"
+  | "spawned";
 
 /** @internal */
 export const BODY_KIND: Record<number, BodyKind> = {
   0: "character",
   1: "projectile",
+  2: "partner",
+  3: "spawned",
+};
+
+/**
+ * How a body holds itself.
+ * - `"standing"`: Upright on the ground.
+ * - `"crouching"`: Low on the ground.
+ * - `"airborne"`: In the air.
+ * - `"down"`: Lying on the ground.
+ */
+export type Stance =
+  | "standing"
+  | "crouching"
+  | "airborne"
+  | "down";
+
+/** @internal */
+export const STANCE: Record<number, Stance> = {
+  0: "standing",
+  1: "crouching",
+  2: "airborne",
+  3: "down",
+};
+
+/**
+ * The part of a move.
+ * - `"none"`: There is no move.
+ * - `"startup"`: Before the active frames.
+ * - `"active"`: The active frames.
+ * - `"recovery"`: After them.
+ */
+export type MovePhase =
+  | "none"
+  | "startup"
+  | "active"
+  | "recovery";
+
+/** @internal */
+export const MOVE_PHASE: Record<number, MovePhase> = {
+  0: "none",
+  1: "startup",
+  2: "active",
+  3: "recovery",
 };
 
 /**
@@ -191,9 +260,10 @@ export const ROUND_PHASE: Record<number, RoundPhase> = {
  * - `"replay"`: A replay cannot be read, played or written.
  * - `"io"`: The system refused a file or a socket.
  * - `"unsupported"`: This kind of match does not do that.
- * - `"not_found"`: There is no such name, actor or saved state.
+ * - `"not_found"`: There is no such name, actor, place or saved state.
  * - `"not_ready"`: The match has not started yet.
  * - `"panic"`: There is a fault in Hitstop or in the game's Rust. Free the match.
+ * - `"limit"`: A message is too long, or too many have been sent of late.
  */
 export type Code =
   | "ok"
@@ -207,7 +277,8 @@ export type Code =
   | "unsupported"
   | "not_found"
   | "not_ready"
-  | "panic";
+  | "panic"
+  | "limit";
 
 /** @internal */
 export const CODE: Record<number, Code> = {
@@ -223,6 +294,7 @@ export const CODE: Record<number, Code> = {
   9: "not_found",
   10: "not_ready",
   11: "panic",
+  12: "limit",
 };
 
 /**
@@ -232,7 +304,8 @@ export const CODE: Record<number, Code> = {
  * - `"effect"`: Effects.
  * - `"ability"`: Abilities, those of a fighter's moves among them.
  * - `"template"`: Actor templates.
- * - `"character"`: What a player can pick.
+ * - `"pick"`: What a player can pick.
+ * - `"character"`: What bodies are: a fighter's picks, and then the kinds that its moves spawn.
  * - `"state"`: The states of bodies.
  * - `"button"`: A fighter's buttons. The one with id N is bit 4 + N of an input.
  * - `"reason"`: The reasons for refusals and faults.
@@ -243,6 +316,7 @@ export type NameKind =
   | "effect"
   | "ability"
   | "template"
+  | "pick"
   | "character"
   | "state"
   | "button"
@@ -255,21 +329,26 @@ export const NAME_KIND: Record<number, NameKind> = {
   2: "effect",
   3: "ability",
   4: "template",
-  5: "character",
-  6: "state",
-  7: "button",
-  8: "reason",
+  5: "pick",
+  6: "character",
+  7: "state",
+  8: "button",
+  9: "reason",
 };
 
 /**
  * Where a match is in its life.
  * - `"connecting"`: There is nothing to draw yet.
+ * - `"lobby"`: The machines are gathering, and there is still nothing to draw.
+ * - `"catching_up"`: This machine has been away, and is running the frames that it missed.
  * - `"playing"`: Frames are running.
  * - `"closing"`: The last frame has run, and the machines are confirming how it ended.
  * - `"over"`: It has ended.
  */
 export type Phase =
   | "connecting"
+  | "lobby"
+  | "catching_up"
   | "playing"
   | "closing"
   | "over";
@@ -277,9 +356,11 @@ export type Phase =
 /** @internal */
 export const PHASE: Record<number, Phase> = {
   0: "connecting",
-  1: "playing",
-  2: "closing",
-  3: "over",
+  1: "lobby",
+  2: "catching_up",
+  3: "playing",
+  4: "closing",
+  5: "over",
 };
 
 /**
@@ -507,7 +588,7 @@ export class Cue {
 /** Something that happened. Its kind says what the other fields hold. */
 export class GameEvent {
   /** @internal */
-  static readonly BYTES = 40;
+  static readonly BYTES = 48;
 
   /** What sort of thing. */
   kind: EventKind = "custom";
@@ -517,6 +598,8 @@ export class GameEvent {
   actor = 0;
   /** The actor that caused it, or 0. */
   source = 0;
+  /** For the events of a fight or a session, the player that it is about; otherwise -1. */
+  player = 0;
   /** The name of the effect, attribute, tag or ability that it is about, or -1. */
   subject = 0;
   /** For a refusal or a fault, the name of the reason; otherwise -1. */
@@ -532,10 +615,11 @@ export class GameEvent {
     this.frame = view.getUint32(at + 4, true);
     this.actor = view.getUint32(at + 8, true);
     this.source = view.getUint32(at + 12, true);
-    this.subject = view.getInt32(at + 16, true);
-    this.reason = view.getInt32(at + 20, true);
-    this.value = view.getFloat64(at + 24, true);
-    this.previous = view.getFloat64(at + 32, true);
+    this.player = view.getInt32(at + 16, true);
+    this.subject = view.getInt32(at + 20, true);
+    this.reason = view.getInt32(at + 24, true);
+    this.value = view.getFloat64(at + 32, true);
+    this.previous = view.getFloat64(at + 40, true);
   }
 }
 
@@ -576,7 +660,7 @@ export class Area {
 /** Something to draw: a character or a projectile. */
 export class Body {
   /** @internal */
-  static readonly BYTES = 168;
+  static readonly BYTES = 184;
 
   /** The same for as long as it lasts, and across rollbacks. It is below 2 to the 53rd. */
   id = 0;
@@ -586,16 +670,22 @@ export class Body {
   actor = 0;
   /** Whose it is, or -1. */
   player = 0;
-  /** The name of its character, or its owner's; otherwise -1. */
+  /** Its place in its player's team, or -1 if it is not one of the fighters. */
+  member = 0;
+  /** The name of its character, or of the one whose move launched it; otherwise -1. */
   character = 0;
   /** The name of its state, or -1. */
   state = 0;
   /** For how many ticks it has been in that state. Animate by this, since it rolls back. */
   stateFrame = 0;
+  /** How it holds itself. */
+  stance: Stance = "standing";
   /** The name of the ability of the move that it is doing or came from, or -1. */
   ability = 0;
   /** The frame of that move, from 1; 0 without one. */
   moveFrame = 0;
+  /** The part of that move. */
+  movePhase: MovePhase = "none";
   /** How many hits it has taken in the present combo. */
   combo = 0;
   /** How many rounds it has won. */
@@ -616,6 +706,8 @@ export class Body {
   health = 0;
   /** The most health that it can have. */
   maxHealth = 0;
+  /** What takes damage before its health does. */
+  shield = 0;
   /** Its meter. */
   meter = 0;
   /** The most meter that it can have. */
@@ -627,23 +719,27 @@ export class Body {
     this.kind = BODY_KIND[view.getUint32(at + 8, true)]!;
     this.actor = view.getUint32(at + 12, true);
     this.player = view.getInt32(at + 16, true);
-    this.character = view.getInt32(at + 20, true);
-    this.state = view.getInt32(at + 24, true);
-    this.stateFrame = view.getUint32(at + 28, true);
-    this.ability = view.getInt32(at + 32, true);
-    this.moveFrame = view.getUint32(at + 36, true);
-    this.combo = view.getUint32(at + 40, true);
-    this.roundsWon = view.getUint32(at + 44, true);
-    this.facesLeft = view.getUint8(at + 48) !== 0;
-    this.frozen = view.getUint8(at + 49) !== 0;
-    this.position.read(view, at + 56);
-    this.previous.read(view, at + 72);
-    this.correction.read(view, at + 88);
-    this.bounds.read(view, at + 104);
-    this.health = view.getFloat64(at + 136, true);
-    this.maxHealth = view.getFloat64(at + 144, true);
-    this.meter = view.getFloat64(at + 152, true);
-    this.maxMeter = view.getFloat64(at + 160, true);
+    this.member = view.getInt32(at + 20, true);
+    this.character = view.getInt32(at + 24, true);
+    this.state = view.getInt32(at + 28, true);
+    this.stateFrame = view.getUint32(at + 32, true);
+    this.stance = STANCE[view.getUint32(at + 36, true)]!;
+    this.ability = view.getInt32(at + 40, true);
+    this.moveFrame = view.getUint32(at + 44, true);
+    this.movePhase = MOVE_PHASE[view.getUint32(at + 48, true)]!;
+    this.combo = view.getUint32(at + 52, true);
+    this.roundsWon = view.getUint32(at + 56, true);
+    this.facesLeft = view.getUint8(at + 60) !== 0;
+    this.frozen = view.getUint8(at + 61) !== 0;
+    this.position.read(view, at + 64);
+    this.previous.read(view, at + 80);
+    this.correction.read(view, at + 96);
+    this.bounds.read(view, at + 112);
+    this.health = view.getFloat64(at + 144, true);
+    this.maxHealth = view.getFloat64(at + 152, true);
+    this.shield = view.getFloat64(at + 160, true);
+    this.meter = view.getFloat64(at + 168, true);
+    this.maxMeter = view.getFloat64(at + 176, true);
   }
 }
 
@@ -702,7 +798,7 @@ export class Round {
 /** Where a match stands. Counts run from its start. */
 export class Status {
   /** @internal */
-  static readonly BYTES = 72;
+  static readonly BYTES = 96;
 
   /** Where it is in its life. */
   phase: Phase = "connecting";
@@ -716,8 +812,16 @@ export class Status {
   totalFrames = 0;
   /** Whether there is a final result. */
   hasOutcome = false;
+  /** Whether a spectator still lacks part of the match. Keep updating until none does. */
+  servingSpectators = false;
   /** A bit for each player who won. */
   winners = 0;
+  /** A bit for each player of a session who is on this machine. In a lobby it may yet change. */
+  localPlayers = 0;
+  /** How many machines an online match needs, once its host has answered; otherwise 0. */
+  machines = 0;
+  /** An input delay that suits the worst ping, or -1 before there has been one. */
+  suggestedDelayTicks = 0;
   /** Wrong predictions that were mended. */
   rollbacks = 0;
   /** Frames run again in the latest rollback. */
@@ -728,6 +832,10 @@ export class Status {
   framesAhead = 0;
   /** Spectators being served. */
   spectators = 0;
+  /** The player whose machine has gone quiet and holds the match up, or -1. */
+  waitingFor = 0;
+  /** How much longer that machine will be waited for. */
+  waitingSeconds = 0;
   /** The smoothed round trip, or -1 before there has been one. */
   pingSeconds = 0;
   /** How long ago the other side was last heard. */
@@ -743,15 +851,47 @@ export class Status {
     this.finalFrames = view.getUint32(at + 12, true);
     this.totalFrames = view.getUint32(at + 16, true);
     this.hasOutcome = view.getUint8(at + 20) !== 0;
+    this.servingSpectators = view.getUint8(at + 21) !== 0;
     this.winners = view.getUint32(at + 24, true);
-    this.rollbacks = view.getUint32(at + 28, true);
-    this.lastRollbackFrames = view.getUint32(at + 32, true);
-    this.stalls = view.getUint32(at + 36, true);
-    this.framesAhead = view.getInt32(at + 40, true);
-    this.spectators = view.getUint32(at + 44, true);
-    this.pingSeconds = view.getFloat64(at + 48, true);
-    this.silenceSeconds = view.getFloat64(at + 56, true);
-    this.tickFraction = view.getFloat64(at + 64, true);
+    this.localPlayers = view.getUint32(at + 28, true);
+    this.machines = view.getUint32(at + 32, true);
+    this.suggestedDelayTicks = view.getInt32(at + 36, true);
+    this.rollbacks = view.getUint32(at + 40, true);
+    this.lastRollbackFrames = view.getUint32(at + 44, true);
+    this.stalls = view.getUint32(at + 48, true);
+    this.framesAhead = view.getInt32(at + 52, true);
+    this.spectators = view.getUint32(at + 56, true);
+    this.waitingFor = view.getInt32(at + 60, true);
+    this.waitingSeconds = view.getFloat64(at + 64, true);
+    this.pingSeconds = view.getFloat64(at + 72, true);
+    this.silenceSeconds = view.getFloat64(at + 80, true);
+    this.tickFraction = view.getFloat64(at + 88, true);
+  }
+}
+
+/** A machine on an online session's connection. */
+export class Member {
+  /** @internal */
+  static readonly BYTES = 24;
+
+  /** Its place, from 0 for the host. */
+  place = 0;
+  /** A bit for each player that it claims or, if it claims none, for its share of the rest. */
+  players = 0;
+  /** Whether it is this machine. */
+  isLocal = false;
+  /** Whether it is ready for the next match. */
+  isReady = false;
+  /** The smoothed round trip to it, or -1 before there has been one. */
+  pingSeconds = 0;
+
+  /** @internal */
+  read(view: DataView, at: number): void {
+    this.place = view.getUint32(at + 0, true);
+    this.players = view.getUint32(at + 4, true);
+    this.isLocal = view.getUint8(at + 8) !== 0;
+    this.isReady = view.getUint8(at + 9) !== 0;
+    this.pingSeconds = view.getFloat64(at + 16, true);
   }
 }
 

@@ -9,7 +9,7 @@ export type Bits = bigint | number;
 export interface Options {
   /** Seeds every random draw. Online, that of player 0's machine counts. */
   seed?: Bits;
-  /** Each player's character. Online, each machine picks for its own players. */
+  /** Each player's character, or team such as `ember+briar`. Online, each machine picks for its own players. */
   picks?: readonly string[];
   /** Each player's name in the replay. */
   names?: readonly string[];
@@ -33,6 +33,14 @@ export interface Options {
   secret?: string | Uint8Array;
   /** Streams the match to spectators. */
   spectators?: boolean;
+  /** For a spectator, lifts the limits on the work and memory of what it is sent. */
+  trustedHost?: boolean;
+  /** Waits in the lobby until every machine is ready, and stays connected after the match, for a rematch. */
+  lobby?: boolean;
+  /** What `newIdentity` gave. Without one, each session makes its own. */
+  identity?: string;
+  /** Keeps the place of a machine that has gone quiet, and lets a session with the same identity take its own back. */
+  rejoinSeconds?: number;
   /** How long to wait for a machine that has never answered; 20 unless set. */
   connectTimeoutSeconds?: number;
   /** How long to wait for a machine that has gone quiet; 5 unless set. */
@@ -45,12 +53,82 @@ export interface Options {
   simulatedLossPercent?: number;
 }
 
-/** A datagram for the host to send. It may be lost, repeated or reordered on the way. */
+/** A datagram for the program to send. It may be lost, repeated or reordered on the way. */
 export interface Datagram {
   /** The number of the machine that it is for. */
   readonly to: number;
   /** At most 1,200. */
   readonly bytes: Uint8Array<ArrayBuffer>;
+}
+
+/** What another machine has sent through the lobby. */
+export interface Message {
+  /** The sender's place. */
+  readonly from: number;
+  /** They are untrusted. */
+  readonly bytes: Uint8Array<ArrayBuffer>;
+}
+
+/** The picks, names and labels of a match. Other machines wrote some of them: show them as text. */
+export interface Lineup {
+  /** The seed, once the match has started. */
+  readonly seed: bigint | null;
+  /** One for each player. An empty one is the game's default. */
+  readonly picks: readonly string[];
+  /** One for each player, which may be empty. */
+  readonly names: readonly string[];
+  /** Every machine's labels. */
+  readonly labels: Readonly<Record<string, string>>;
+}
+
+/** What a fighter's content says of its characters. */
+export interface Roster {
+  /** How many rounds win a match. */
+  readonly rounds: number;
+  /** By the id that a body has in `character`. */
+  readonly characters: readonly Character[];
+}
+
+/** A character, or a kind of body that moves spawn. */
+export interface Character {
+  /** Its name. */
+  readonly name: string;
+  /** Whether a player can pick it. */
+  readonly playable: boolean;
+  /** The health that it starts with. */
+  readonly health: number;
+  /** Its body's width. */
+  readonly width: number;
+  /** Its body's height. */
+  readonly height: number;
+  /** Its height when crouching. */
+  readonly crouch_height: number;
+  /** Whatever its table holds for a renderer. */
+  readonly presentation: Readonly<Record<string, unknown>>;
+  /** Its moves, in name order. */
+  readonly moves: readonly Move[];
+}
+
+/** A move, as its table has it. */
+export interface Move {
+  /** The id that a body has in `ability`. */
+  readonly ability: number;
+  /** Its name. */
+  readonly name: string;
+  /** Its first input in numpad notation, or empty. */
+  readonly input: string;
+  /** What sort of move it is. */
+  readonly kind: 'normal' | 'throw' | 'special' | 'super' | 'movement' | 'recovery';
+  /** The first active frame. */
+  readonly startup: number;
+  /** How many frames are active. */
+  readonly active: number;
+  /** How many frames follow those. */
+  readonly recovery: number;
+  /** Where it first strikes or grabs, from the feet of a body that faces right. */
+  readonly hitbox: Readonly<Record<'min' | 'max', { readonly x: number; readonly y: number }>> | null;
+  /** Whatever its table holds for a renderer. */
+  readonly presentation: Readonly<Record<string, unknown>>;
 }
 
 /** An error or a warning about content. */

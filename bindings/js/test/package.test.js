@@ -7,7 +7,7 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { test } from 'node:test';
 import { getHeapSpaceStatistics } from 'node:v8';
 
-import { Game, HitstopError, init, Match, verify } from 'hitstop';
+import { Game, HitstopError, init, Match, newIdentity, publicKey, verify } from 'hitstop';
 
 import { duel } from '../examples/duel.js';
 
@@ -32,6 +32,51 @@ test('a match over a lossy link is left for the check to judge', () => {
   writeFileSync('node.log', lines.join(''));
   const { file, ...expected } = native('verify', 'node.hsr')[0];
   assert.deepEqual(game.verify(readFileSync(file)), { ...expected, setup: { ...expected.setup, seed: 1n } });
+});
+
+test('a guest picks in the lobby, reloads in the match, and takes its place back before a spectator', () => {
+  const options = { lobby: true, rejoinSeconds: 30, frameLimit: 200, spectators: true };
+  const identity = newIdentity();
+  const room = [game.host(2, [], { ...options, seed: 7 }), game.join(0, [], { ...options, identity }), game.watch(0)];
+  let tick = 0;
+  const runUntil = isDone => {
+    while (!isDone()) {
+      assert.ok(++tick < 2000);
+      room.forEach((machine, from) => {
+        machine.update(tick / 60);
+        for (let sent = machine.outgoing(); sent; sent = machine.outgoing()) room[sent.to].deliver(from, sent.bytes);
+      });
+    }
+  };
+  const [host, guest, spectator] = room;
+  runUntil(() => host.frame.members.length === 2 && guest.frame.status.phase === 'lobby');
+  assert.deepEqual([host.key(1), guest.frame.status.localPlayers], [publicKey(identity), 0b10]);
+  guest.setPlayers([1]);
+  guest.setPick(1, 'wick+gale');
+  guest.setName(1, 'Zoë');
+  guest.setLabel('__proto__', 'text');
+  guest.setDelayTicks(1);
+  guest.send('hi');
+  guest.setReady(true);
+  fails('limit', /1,024/, () => guest.send(new Uint8Array(1025)));
+  runUntil(() => host.frame.members.get(1).isReady);
+  assert.deepEqual([host.lineup().seed, host.lineup().picks], [null, ['', 'wick+gale']]);
+  assert.deepEqual([host.receive(), host.receive()], [{ from: 1, bytes: new TextEncoder().encode('hi') }, undefined]);
+
+  host.setReady(true);
+  runUntil(() => host.frame.status.frames > 100);
+  guest.free();
+  room[1] = game.join(0, [], { ...options, identity });
+  runUntil(() => room.every(machine => machine.frame.status.end === 'finished'));
+  assert.equal(new Set(room.map(machine => machine.hash())).size, 1);
+  const { seed, names, labels } = spectator.lineup();
+  assert.deepEqual([seed, names[1], Object.entries(labels)], [7n, 'Zoë', [['__proto__', 'text']]]);
+  assert.equal(game.roster().characters[spectator.frame.bench.get(0).character].name, 'gale');
+  assert.deepEqual([host.rematch(), host.frame.status.phase, host.frame.bodies.length], [true, 'lobby', 0]);
+});
+
+test('the content can be loaded again from its files', () => {
+  assert.equal(Game.load(game.files()).rulesId, game.rulesId);
 });
 
 test('golden replays of both games reach their hashes', () => {

@@ -103,7 +103,7 @@ mod tests {
         let options =
             Options { simulated_latency: Duration::from_millis(90), endless: true, ..default() };
         let [here, mut there] = [0, 1].map(|player| {
-            let mut bout = game.online(&options, Route::Pumped { remote: 0 }, &[player]).unwrap();
+            let mut bout = game.join(&options, Route::Pumped { remote: 0 }, &[player]).unwrap();
             bout.set_bot(player, player.into()).unwrap();
             bout
         });

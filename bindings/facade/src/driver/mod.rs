@@ -7,14 +7,14 @@ mod stepped;
 
 use std::time::Duration;
 
-use hitstop_core::{Digest, Input, Outcome, SimulationExt, World};
+use hitstop_core::{Digest, Input, Outcome, Player, SimulationExt, World};
 
 pub(crate) use self::playback::PlaybackDriver;
 pub(crate) use self::session::SessionDriver;
 pub(crate) use self::stepped::SteppedDriver;
 use crate::observed::Observed;
 use crate::records::Code;
-use crate::{Error, Exposed, Frame, Game, Result};
+use crate::{Error, Exposed, Frame, Game, Lineup, Lobby, Result};
 
 /// What [`Match`](crate::Match) passes its calls to.
 pub(crate) trait Driver: Send {
@@ -29,6 +29,9 @@ pub(crate) trait Driver: Send {
 
     fn replay(&mut self) -> Result<&[u8]>;
 
+    /// Who plays, once that is known.
+    fn lineup(&self) -> Option<Lineup>;
+
     /// The hash of the state to draw.
     fn hash(&mut self) -> Option<Digest>;
 
@@ -37,7 +40,7 @@ pub(crate) trait Driver: Send {
     }
 
     fn session(&mut self) -> Result<&mut dyn Live> {
-        Err(unsupported("only a session takes held input or bots, or can be left"))
+        Err(unsupported("only a session takes held input or bots, has a lobby, or can be left"))
     }
 
     fn stepped(&mut self) -> Result<&mut dyn Stepped> {
@@ -54,6 +57,8 @@ pub(crate) trait Live {
     fn set_input(&mut self, player: u32, input: u64) -> Result<()>;
     fn set_bot(&mut self, player: u32, seed: u64) -> Result<()>;
     fn leave(&mut self, frame: &mut Frame);
+    fn lobby(&mut self) -> Result<Lobby<'_>>;
+    fn rematch(&mut self, frame: &mut Frame) -> bool;
 }
 
 /// What only a stepped match does.
@@ -71,6 +76,7 @@ pub(crate) trait State {
     fn world(&self) -> Option<&World>;
     fn inputs(&self) -> &[u64];
     fn bytes(&self) -> Vec<u8>;
+    fn bot_input(&self, player: Player, seed: u64) -> u64;
 }
 
 impl<G: Exposed> State for Observed<G> {
@@ -88,6 +94,16 @@ impl<G: Exposed> State for Observed<G> {
 
     fn bytes(&self) -> Vec<u8> {
         self.inner.state_bytes()
+    }
+
+    fn bot_input(&self, player: Player, seed: u64) -> u64 {
+        let mut bots = self.bots.borrow_mut();
+        let fresh = || (seed, self.inner.bot_or_masher(player, seed));
+        let seated = bots.entry(player).or_insert_with(fresh);
+        if seated.0 != seed {
+            *seated = fresh();
+        }
+        seated.1.input(&self.inner).to_bits()
     }
 }
 

@@ -9,7 +9,7 @@ use super::certain_cues::CertainCues;
 use super::{Driver, State, tick_fraction};
 use crate::observed::Observed;
 use crate::records::{self, Code, End, Phase, Status};
-use crate::{Error, Exposed, Frame, Result};
+use crate::{Error, Exposed, Frame, Lineup, Result};
 
 /// As in a session, the rest of a longer hitch is lost rather than caught up.
 const MAX_DEBT: Duration = Duration::from_millis(250);
@@ -45,9 +45,8 @@ impl<G: Exposed> PlaybackDriver<G> {
             total_frames: self.playback.replay().frames(),
             has_outcome: outcome.is_some(),
             winners: records::winners(outcome.as_ref()),
-            ping_seconds: -1.0,
             tick_fraction: next.map_or(1.0, |next| tick_fraction(self.now, next, self.tick_rate())),
-            ..Status::default()
+            ..Status::alone()
         };
     }
 
@@ -60,7 +59,7 @@ impl<G: Exposed> PlaybackDriver<G> {
             check(&self.playback)?;
             let (game, number) = (self.playback.game(), self.playback.position() - 1);
             self.cues.play(game, number, &mut frame.cues);
-            frame.add_events(&game.inner, number, game.events());
+            frame.add_events::<G>(number, game.events());
         }
         let last = self.playback.frame().unwrap_or(0);
         frame.cues.iter_mut().for_each(|cue| cue.age_ticks = last - cue.frame);
@@ -105,6 +104,10 @@ impl<G: Exposed> Driver for PlaybackDriver<G> {
 
     fn replay(&mut self) -> Result<&[u8]> {
         Ok(&self.file)
+    }
+
+    fn lineup(&self) -> Option<Lineup> {
+        Some(Lineup::of_replay(self.playback.replay().header()))
     }
 
     fn hash(&mut self) -> Option<Digest> {

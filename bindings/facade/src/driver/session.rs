@@ -3,50 +3,61 @@
 use std::time::Duration;
 
 use hitstop_core::{Digest, FrameHasher, Outcome, Player};
+use hitstop_replay::{Header, Note, NoteKind};
 use hitstop_rollback::{self as rollback, Session, SessionEnd};
 
-use super::{Driver, Live, State, narrow, tick_fraction};
+use super::{Driver, Live, State, narrow, tick_fraction, unsupported};
+use crate::lobby::Inbox;
 use crate::observed::Observed;
-use crate::records::{self, Code, Cue, End, Phase, Status};
-use crate::{Error, Exposed, Frame, Result};
+use crate::records::{self, Code, Cue, End, EventKind, GameEvent, Member, Phase, Status};
+use crate::{Error, Exposed, Frame, Game, Lineup, Lobby, Result};
 
 pub(crate) struct SessionDriver<G: Exposed> {
     session: Session<Observed<G>>,
-    locals: Vec<Player>,
+    /// What it was started from. A spectator may be shown other content.
+    game: Game,
+    inbox: Inbox,
     hasher: FrameHasher<Observed<G>>,
     now: Duration,
 }
 
 impl<G: Exposed> SessionDriver<G> {
-    pub(crate) fn new(
-        session: Session<Observed<G>>,
-        locals: Vec<Player>,
-        frame: &mut Frame,
-    ) -> Self {
-        let driver = Self { session, locals, hasher: FrameHasher::new(), now: Duration::ZERO };
-        driver.show(frame);
+    pub(crate) fn new(session: Session<Observed<G>>, game: &Game, frame: &mut Frame) -> Self {
+        let (game, inbox, hasher) = (game.clone(), Inbox::default(), FrameHasher::new());
+        let mut driver = Self { session, game, inbox, hasher, now: Duration::ZERO };
+        driver.take_output(frame);
         driver
     }
 
-    fn show(&self, frame: &mut Frame) {
-        frame.status = self.status();
+    /// Shows the state, and passes on what the session's last call raised.
+    fn take_output(&mut self, frame: &mut Frame) {
+        self.show(frame);
         frame.cues.extend(self.session.cue_events().iter().map(Cue::of_session));
-        if let Some(game) = self.session.game() {
-            frame.follow(game);
-            for done in self.session.final_frames() {
-                frame.add_events(&game.inner, done.number, &done.events);
-            }
+        for done in self.session.final_frames() {
+            frame.add_events::<G>(done.number, &done.events);
+        }
+        frame.events.extend(self.session.notes().iter().map(presence));
+        if let Some(lobby) = self.session.lobby() {
+            self.inbox.fill(lobby.messages());
+        }
+    }
+
+    fn show(&self, frame: &mut Frame) {
+        frame.begin();
+        frame.status = self.status();
+        match self.session.game() {
+            Some(game) => frame.follow(game),
+            None => frame.empty_stage(),
+        }
+        frame.members.clear();
+        if let Some(lobby) = self.session.lobby() {
+            frame.members.extend(lobby.members().iter().map(Member::from));
         }
     }
 
     fn status(&self) -> Status {
         let (session, stats, outcome) = (&self.session, self.session.stats(), self.outcome());
-        let phase = match session.phase() {
-            rollback::Phase::Closing => Phase::Closing,
-            rollback::Phase::Over => Phase::Over,
-            _ if session.game().is_some() => Phase::Playing,
-            _ => Phase::Connecting,
-        };
+        let (lobby, waiting, phase) = (session.lobby(), session.waiting(), self.phase());
         let ticking =
             session.next_tick_at().zip(session.game()).filter(|_| phase == Phase::Playing);
         Status {
@@ -56,24 +67,66 @@ impl<G: Exposed> SessionDriver<G> {
             final_frames: stats.final_frames,
             total_frames: 0,
             has_outcome: outcome.is_some(),
+            serving_spectators: session.is_serving_spectators(),
             winners: records::winners(outcome.as_ref()),
+            local_players: records::mask(self.local_players().iter().copied()),
+            machines: lobby.and_then(rollback::Lobby::machines).map_or(0, u32::from),
+            suggested_delay_ticks: records::ticks(lobby.and_then(|it| it.suggested_delay_ticks())),
             rollbacks: stats.rollbacks,
             last_rollback_frames: stats.last_rollback_frames,
             stalls: stats.stalls,
             frames_ahead: stats.frames_ahead,
             spectators: stats.spectators,
-            ping_seconds: stats.ping.map_or(-1.0, |ping| ping.as_secs_f64()),
+            waiting_for: records::player(waiting.map(|it| it.player)),
+            waiting_seconds: waiting.map_or(0.0, |it| it.remaining.as_secs_f64()),
+            ping_seconds: records::seconds(stats.ping),
             silence_seconds: stats.silence.as_secs_f64(),
             tick_fraction: ticking
                 .map_or(1.0, |(next, state)| tick_fraction(self.now, next, state.game.tick_rate())),
         }
     }
 
-    fn local(&self, player: u32) -> Result<Player> {
-        let found = self.locals.iter().find(|local| local.index() == player as usize);
-        let absent = || format!("player {player}, counting from 0, does not play on this machine");
-        found.copied().ok_or_else(|| Error::new(Code::Argument, absent()))
+    fn phase(&self) -> Phase {
+        match self.session.phase() {
+            rollback::Phase::Lobby => Phase::Lobby,
+            rollback::Phase::CatchingUp => Phase::CatchingUp,
+            rollback::Phase::Playing => Phase::Playing,
+            rollback::Phase::Closing => Phase::Closing,
+            rollback::Phase::Over => Phase::Over,
+            _ => Phase::Connecting,
+        }
     }
+
+    /// The lobby, while no match has started from it.
+    fn gathering(&self) -> Option<&rollback::Lobby> {
+        self.session.lobby().filter(|_| self.session.game().is_none())
+    }
+
+    fn local_players(&self) -> &[Player] {
+        match self.gathering() {
+            Some(lobby) => lobby.local().map_or(&[], rollback::Member::players),
+            None => self.session.local_players(),
+        }
+    }
+
+    /// Until the match starts, any player may turn out to be this machine's.
+    fn local(&self, index: u32) -> Result<Player> {
+        let player = self.game.player(index)?;
+        if self.gathering().is_some() || self.session.local_players().contains(&player) {
+            return Ok(player);
+        }
+        let message = format!("player {index}, counting from 0, does not play on this machine");
+        Err(Error::new(Code::Argument, message))
+    }
+}
+
+fn presence(note: &Note) -> GameEvent {
+    let kind = match note.kind {
+        NoteKind::Rejoined => EventKind::PlayerRejoined,
+        NoteKind::TimedOut => EventKind::PlayerTimedOut,
+        _ => EventKind::PlayerLeft,
+    };
+    GameEvent { frame: note.frame, ..GameEvent::new(kind).of(Some(note.player)) }
 }
 
 fn end(end: &SessionEnd) -> End {
@@ -110,6 +163,13 @@ impl<G: Exposed> Driver for SessionDriver<G> {
         }
     }
 
+    fn lineup(&self) -> Option<Lineup> {
+        match self.gathering() {
+            Some(lobby) => Some(Lineup::of_lobby(self.game.players() as usize, lobby.members())),
+            None => Some(Lineup::of_replay(&Header::parse(self.session.replay()).ok()??)),
+        }
+    }
+
     fn hash(&mut self) -> Option<Digest> {
         Some(self.hasher.hash_live(self.session.game()?))
     }
@@ -117,8 +177,7 @@ impl<G: Exposed> Driver for SessionDriver<G> {
     fn update(&mut self, now: Duration, frame: &mut Frame) -> Result<()> {
         self.now = self.now.max(now);
         self.session.update(now);
-        frame.begin();
-        self.show(frame);
+        self.take_output(frame);
         Ok(())
     }
 
@@ -140,7 +199,20 @@ impl<G: Exposed> Live for SessionDriver<G> {
 
     fn leave(&mut self, frame: &mut Frame) {
         self.session.leave();
-        frame.begin();
-        self.show(frame);
+        self.take_output(frame);
+    }
+
+    fn lobby(&mut self) -> Result<Lobby<'_>> {
+        let absent = || unsupported("only a session that hosts or joins has a lobby");
+        let inner = self.session.lobby_mut().ok_or_else(absent)?;
+        Ok(Lobby { inner, game: &self.game, inbox: &mut self.inbox })
+    }
+
+    fn rematch(&mut self, frame: &mut Frame) -> bool {
+        let has_reopened = self.session.rematch();
+        if has_reopened {
+            self.show(frame);
+        }
+        has_reopened
     }
 }

@@ -9,7 +9,7 @@ use super::certain_cues::CertainCues;
 use super::{Driver, State, Stepped, narrow};
 use crate::observed::Observed;
 use crate::records::{self, Code, End, Phase, Status};
-use crate::{Error, Exposed, Frame, Game, Options, Result};
+use crate::{Error, Exposed, Frame, Game, Lineup, Options, Result};
 
 /// Far more than any rollback needs. A host that numbers slots by frame, without wrapping, hears of
 /// it long before memory runs out.
@@ -73,9 +73,7 @@ impl<G: Exposed> SteppedDriver<G> {
             frames: self.frames,
             has_outcome: outcome.is_some(),
             winners: records::winners(outcome.as_ref()),
-            ping_seconds: -1.0,
-            tick_fraction: 1.0,
-            ..Status::default()
+            ..Status::alone()
         }
     }
 
@@ -141,6 +139,11 @@ impl<G: Exposed> Driver for SteppedDriver<G> {
         Ok(&self.replay)
     }
 
+    fn lineup(&self) -> Option<Lineup> {
+        let History { setup, names, .. } = &self.history;
+        Some(Lineup::new(self.game.game.players() as usize, setup, names))
+    }
+
     fn hash(&mut self) -> Option<Digest> {
         Some(self.hasher.hash_live(&self.game))
     }
@@ -171,7 +174,7 @@ impl<G: Exposed> Stepped for SteppedDriver<G> {
             frame.begin();
             frame.follow(&self.game);
             frame.status = self.status();
-            frame.add_events(&self.game.inner, number, self.game.events());
+            frame.add_events::<G>(number, self.game.events());
             self.cues.play(&self.game, number, &mut frame.cues);
         }
         Ok(())

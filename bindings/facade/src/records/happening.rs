@@ -78,6 +78,8 @@ pub struct GameEvent {
     pub actor: u32,
     /// The actor that caused it, or 0.
     pub source: u32,
+    /// For the events of a fight or a session, the player that it is about; otherwise -1.
+    pub player: i32,
     /// The name of the effect, attribute, tag or ability that it is about, or -1.
     pub subject: i32,
     /// For a refusal or a fault, the name of the reason; otherwise -1.
@@ -126,7 +128,7 @@ pub enum EventKind {
     Sent = 14,
     /// The simulation had to skip something, for a reason.
     Fault = 15,
-    /// A fighter's attack hit. The subject is its ability, and the value its damage.
+    /// The player's attack hit. The subject is its ability, and the value its damage.
     Hit = 16,
     /// As a hit, on a fighter who was starting an attack.
     CounterHit = 17,
@@ -142,6 +144,20 @@ pub enum EventKind {
     Clash = 22,
     /// The fighters can act. The value is the round, from 1.
     RoundStarted = 23,
-    /// A round was decided. The actor won it, and the value is 1 if the timer ran out.
+    /// A round was decided. The player won it, and the value is 1 if the timer ran out.
     RoundEnded = 24,
+    /// As a hit, but a reaction parried it.
+    Parried = 25,
+    /// As a hit, but a reaction sent the projectile back.
+    Reflected = 26,
+    /// A member of the player's team was knocked out, and others are left.
+    MemberOut = 27,
+    /// Another member of the player's team took over.
+    Tagged = 28,
+    /// The player said goodbye, and the rest play on with blank input in its name.
+    PlayerLeft = 29,
+    /// The same, for a player who was no longer heard.
+    PlayerTimedOut = 30,
+    /// The player came back.
+    PlayerRejoined = 31,
 }

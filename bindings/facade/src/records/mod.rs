@@ -11,8 +11,12 @@ mod status;
 
 pub use actor::{ActiveEffect, Actor, AttributeValue, GrantedAbility, TagCount};
 pub use happening::{Cue, CueAction, CuePhase, EventKind, GameEvent};
-pub use stage::{Area, Body, BodyKind, Point, Round, RoundPhase, Shape, ShapeKind};
-pub use status::{Code, End, NameKind, Phase, Status, Summary, Verdict};
+pub use stage::{
+    Area, Body, BodyKind, MovePhase, Point, Round, RoundPhase, Shape, ShapeKind, Stance,
+};
+pub use status::{Code, End, Member, NameKind, Phase, Status, Summary, Verdict};
+
+use std::time::Duration;
 
 use hitstop_core::{Num, Outcome, Player};
 
@@ -27,7 +31,17 @@ pub(crate) fn player(player: Option<Player>) -> i32 {
 }
 
 pub(crate) fn winners(outcome: Option<&Outcome>) -> u32 {
-    outcome.iter().flat_map(|it| it.winners()).fold(0, |bits, player| bits | 1 << player.index())
+    outcome.map_or(0, |it| mask(it.winners()))
+}
+
+/// A bit for each player.
+pub(crate) fn mask(players: impl IntoIterator<Item = Player>) -> u32 {
+    players.into_iter().fold(0, |bits, player| bits | 1 << player.index())
+}
+
+/// A time, or -1 if there is none.
+pub(crate) fn seconds(time: Option<Duration>) -> f64 {
+    time.map_or(-1.0, |time| time.as_secs_f64())
 }
 
 /// A span of ticks, or -1 if it has no end.

@@ -40,16 +40,22 @@ pub struct Body {
     pub actor: u32,
     /// Whose it is, or -1.
     pub player: i32,
-    /// The name of its character, or its owner's; otherwise -1.
+    /// Its place in its player's team, or -1 if it is not one of the fighters.
+    pub member: i32,
+    /// The name of its character, or of the one whose move launched it; otherwise -1.
     pub character: i32,
     /// The name of its state, or -1.
     pub state: i32,
     /// For how many ticks it has been in that state. Animate by this, since it rolls back.
     pub state_frame: u32,
+    /// How it holds itself.
+    pub stance: Stance,
     /// The name of the ability of the move that it is doing or came from, or -1.
     pub ability: i32,
     /// The frame of that move, from 1; 0 without one.
     pub move_frame: u32,
+    /// The part of that move.
+    pub move_phase: MovePhase,
     /// How many hits it has taken in the present combo.
     pub combo: u32,
     /// How many rounds it has won.
@@ -70,6 +76,8 @@ pub struct Body {
     pub health: f64,
     /// The most health that it can have.
     pub max_health: f64,
+    /// What takes damage before its health does.
+    pub shield: f64,
     /// Its meter.
     pub meter: f64,
     /// The most meter that it can have.
@@ -81,11 +89,47 @@ pub struct Body {
 #[repr(u32)]
 #[non_exhaustive]
 pub enum BodyKind {
-    /// A fighter, or anything else that acts.
+    /// The fighter that its player controls.
     #[default]
     Character = 0,
-    /// Something in flight.
+    /// A move's plain projectile, which has no actor or state.
     Projectile = 1,
+    /// Another member of a team.
+    Partner = 2,
+    /// What a move has spawned, such as a trap, a puppet or a projectile with moves of its own.
+    Spawned = 3,
+}
+
+/// How a body holds itself.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[repr(u32)]
+#[non_exhaustive]
+pub enum Stance {
+    /// Upright on the ground.
+    #[default]
+    Standing = 0,
+    /// Low on the ground.
+    Crouching = 1,
+    /// In the air.
+    Airborne = 2,
+    /// Lying on the ground.
+    Down = 3,
+}
+
+/// The part of a move.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[repr(u32)]
+#[non_exhaustive]
+pub enum MovePhase {
+    /// There is no move.
+    #[default]
+    None = 0,
+    /// Before the active frames.
+    Startup = 1,
+    /// The active frames.
+    Active = 2,
+    /// After them.
+    Recovery = 3,
 }
 
 /// One of a body's boxes.

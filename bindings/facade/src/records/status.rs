@@ -24,12 +24,14 @@ pub enum Code {
     Io = 7,
     /// This kind of match does not do that.
     Unsupported = 8,
-    /// There is no such name, actor or saved state.
+    /// There is no such name, actor, place or saved state.
     NotFound = 9,
     /// The match has not started yet.
     NotReady = 10,
     /// There is a fault in Hitstop or in the game's Rust. Free the match.
     Panic = 11,
+    /// A message is too long, or too many have been sent of late.
+    Limit = 12,
 }
 
 /// A list of names. Records hold ids, which are places in these lists.
@@ -49,13 +51,15 @@ pub enum NameKind {
     /// Actor templates.
     Template = 4,
     /// What a player can pick.
-    Character = 5,
+    Pick = 5,
+    /// What bodies are: a fighter's picks, and then the kinds that its moves spawn.
+    Character = 6,
     /// The states of bodies.
-    State = 6,
+    State = 7,
     /// A fighter's buttons. The one with id N is bit 4 + N of an input.
-    Button = 7,
+    Button = 8,
     /// The reasons for refusals and faults.
-    Reason = 8,
+    Reason = 9,
 }
 
 /// Where a match stands. Counts run from its start.
@@ -75,8 +79,16 @@ pub struct Status {
     pub total_frames: u32,
     /// Whether there is a final result.
     pub has_outcome: bool,
+    /// Whether a spectator still lacks part of the match. Keep updating until none does.
+    pub serving_spectators: bool,
     /// A bit for each player who won.
     pub winners: u32,
+    /// A bit for each player of a session who is on this machine. In a lobby it may yet change.
+    pub local_players: u32,
+    /// How many machines an online match needs, once its host has answered; otherwise 0.
+    pub machines: u32,
+    /// An input delay that suits the worst ping, or -1 before there has been one.
+    pub suggested_delay_ticks: i32,
     /// Wrong predictions that were mended.
     pub rollbacks: u32,
     /// Frames run again in the latest rollback.
@@ -87,12 +99,46 @@ pub struct Status {
     pub frames_ahead: i32,
     /// Spectators being served.
     pub spectators: u32,
+    /// The player whose machine has gone quiet and holds the match up, or -1.
+    pub waiting_for: i32,
+    /// How much longer that machine will be waited for.
+    pub waiting_seconds: f64,
     /// The smoothed round trip, or -1 before there has been one.
     pub ping_seconds: f64,
     /// How long ago the other side was last heard.
     pub silence_seconds: f64,
     /// How much of the time until the next tick has passed, from 0 to 1.
     pub tick_fraction: f64,
+}
+
+impl Status {
+    /// That of a match with no other machines and no clock.
+    pub(crate) fn alone() -> Self {
+        Self {
+            suggested_delay_ticks: -1,
+            waiting_for: -1,
+            ping_seconds: -1.0,
+            tick_fraction: 1.0,
+            ..Self::default()
+        }
+    }
+}
+
+/// A machine on an online session's connection.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[repr(C)]
+#[non_exhaustive]
+pub struct Member {
+    /// Its place, from 0 for the host.
+    pub place: u32,
+    /// A bit for each player that it claims or, if it claims none, for its share of the rest.
+    pub players: u32,
+    /// Whether it is this machine.
+    pub is_local: bool,
+    /// Whether it is ready for the next match.
+    pub is_ready: bool,
+    /// The smoothed round trip to it, or -1 before there has been one.
+    pub ping_seconds: f64,
 }
 
 /// Where a match is in its life.
@@ -103,12 +149,16 @@ pub enum Phase {
     /// There is nothing to draw yet.
     #[default]
     Connecting = 0,
+    /// The machines are gathering, and there is still nothing to draw.
+    Lobby = 1,
+    /// This machine has been away, and is running the frames that it missed.
+    CatchingUp = 2,
     /// Frames are running.
-    Playing = 1,
+    Playing = 3,
     /// The last frame has run, and the machines are confirming how it ended.
-    Closing = 2,
+    Closing = 4,
     /// It has ended.
-    Over = 3,
+    Over = 5,
 }
 
 /// Why a match is over.

@@ -4,9 +4,9 @@ use hitstop_core::Simulation;
 use hitstop_facade::Options;
 use hitstop_facade::records::{Body, BodyKind, NameKind, Point};
 use hitstop_fighter::Fighter;
-use hitstop_fighter::input::RIGHT;
+use hitstop_fighter::input::{LEFT, RIGHT};
 
-use crate::{TICK, fighter, lossy, pair, play};
+use crate::{TICK, fighter, lossy, pair};
 
 #[test]
 fn a_fast_display_sees_a_walk_at_an_even_speed() {
@@ -25,25 +25,23 @@ fn a_fast_display_sees_a_walk_at_an_even_speed() {
 
 #[test]
 fn a_correction_is_how_far_the_last_picture_was_wrong() {
-    let mut machines = pair(&lossy(400));
-    let (mut last, mut corrections) = (None::<(u32, Point)>, 0);
-    play(&mut machines, |machines| {
-        let frame = machines[0].frame();
+    let (mut room, mut last, mut corrections) = (pair(&lossy(400)), None::<(u32, Point)>, 0);
+    for tick in 0..300 {
+        room.machines[1].set_input(1, [LEFT, RIGHT][tick / 20 % 2].into()).unwrap();
+        room.run_until(|_| true);
+        let frame = room.machines[0].frame();
         let Some(&Body { previous, position, correction, .. }) = frame.bodies.get(1) else {
-            return;
+            continue;
         };
-        match last.replace((frame.status.frames, position)) {
-            Some((frames, drawn)) if frames + 1 == frame.status.frames => {
-                assert_eq!(
-                    (previous.x - drawn.x, previous.y - drawn.y),
-                    (correction.x, correction.y)
-                );
-                corrections += u32::from(correction != Point::default());
-            }
-            _ => {}
+        if let Some((frames, drawn)) = last.replace((frame.status.frames, position))
+            && frames + 1 == frame.status.frames
+        {
+            assert_eq!((previous.x - drawn.x, previous.y - drawn.y), (correction.x, correction.y));
+            corrections += u32::from(correction != Point::default());
         }
-    });
-    assert!((5..=machines[0].frame().status.rollbacks).contains(&corrections), "{corrections}");
+    }
+    let rollbacks = room.machines[0].frame().status.rollbacks;
+    assert!((3..=rollbacks).contains(&corrections), "{corrections} of {rollbacks}");
 }
 
 #[test]

@@ -13,10 +13,14 @@ fn load(text: &[u8]) -> Result<Game> {
 #[test]
 fn content_goes_to_the_game_that_it_is_for() {
     let game = load(b"attributes.Vitals.Health = 10\nactor.hero.attributes = ['Vitals']").unwrap();
-    assert_eq!((game.name(), game.names(NameKind::Character)), ("arena", &["hero".to_owned()][..]));
+    assert_eq!((game.name(), game.names(NameKind::Pick)), ("arena", &["hero".to_owned()][..]));
     assert_eq!(game.verify(&bots_replay(1)).unwrap().summary().verdict, Verdict::OtherRules);
-    let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/../../fighter/content");
-    assert_eq!(Games::stock().read(folder).unwrap().rules_id(), fighter().rules_id());
+
+    let folder = tempfile::tempdir().unwrap();
+    for (name, text) in fighter().files() {
+        std::fs::write(folder.path().join(name), text).unwrap();
+    }
+    assert_eq!(Games::stock().read(&folder).unwrap().rules_id(), fighter().rules_id());
 }
 
 #[test]
@@ -42,7 +46,7 @@ fn names_are_found_or_suggested() {
     assert_eq!(game.names(NameKind::Button)[..2], ["L", "M"]);
     let error = game.find(NameKind::Character, "embre").unwrap_err();
     assert_eq!(error.to_string(), "unknown character `embre`; did you mean `ember`?");
-    for word in [Refusal::Overflow.word(), Refusal::Absent.word(), Fault::DivisionByZero.word()] {
+    for word in [Refusal::Overflow.word(), Refusal::Stacking.word(), Fault::DivisionByZero.word()] {
         assert!(game.find(NameKind::Reason, word).is_ok(), "{word}");
     }
 }

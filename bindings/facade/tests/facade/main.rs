@@ -2,9 +2,11 @@
 
 mod drawing;
 mod loading;
+mod lobby;
 mod playback;
 mod sessions;
 mod stepped;
+mod teams;
 
 use std::time::Duration;
 
@@ -22,15 +24,15 @@ fn code<T>(result: Result<T>) -> Code {
 }
 
 /// Two bots on two machines, each known by its player's number.
-fn pair(options: &Options) -> Vec<Match> {
+fn pair(options: &Options) -> Room {
     let game = fighter();
     let machine = |player: u32| {
         let route = Route::Pumped { remote: (1 - player).into() };
-        let mut machine = game.online(options, route, &[player]).unwrap();
+        let mut machine = game.join(options, route, &[player]).unwrap();
         machine.set_bot(player, player.into()).unwrap();
         machine
     };
-    vec![machine(0), machine(1)]
+    Room::new(vec![machine(0), machine(1)])
 }
 
 fn lossy(frames: u32) -> Options {
@@ -42,22 +44,43 @@ fn lossy(frames: u32) -> Options {
     }
 }
 
-/// Updates and pumps the machines until all are over, and calls `look` after each round.
-fn play(machines: &mut [Match], mut look: impl FnMut(&[Match])) {
-    for tick in 0..10_000 {
-        for from in 0..machines.len() {
-            machines[from].update(TICK * tick).unwrap();
-            while let Some((to, datagram)) = machines[from].outgoing().unwrap() {
-                let datagram = datagram.to_vec();
-                machines[to as usize].deliver(from as u64, &datagram).unwrap();
+/// Machines on one clock, each known by its place in the list.
+struct Room {
+    machines: Vec<Match>,
+    tick: u32,
+}
+
+impl Room {
+    fn new(machines: Vec<Match>) -> Self {
+        Self { machines, tick: 0 }
+    }
+
+    /// Updates and pumps the machines, and asks `is_done` after each round.
+    fn run_until(&mut self, mut is_done: impl FnMut(&[Match]) -> bool) {
+        while self.tick < 10_000 {
+            for from in 0..self.machines.len() {
+                self.machines[from].update(TICK * self.tick).unwrap();
+                while let Some((to, datagram)) = self.machines[from].outgoing().unwrap() {
+                    let datagram = datagram.to_vec();
+                    self.machines[to as usize].deliver(from as u64, &datagram).unwrap();
+                }
+            }
+            self.tick += 1;
+            if is_done(&self.machines) {
+                return;
             }
         }
-        look(machines);
-        if machines.iter().all(|machine| machine.frame().status.phase == Phase::Over) {
-            return;
-        }
+        panic!("it did not come to that: {:?}", self.machines);
     }
-    panic!("the match did not end: {machines:?}");
+
+    /// Runs until all are over, and calls `look` after each round.
+    fn play(mut self, mut look: impl FnMut(&[Match])) -> Vec<Match> {
+        self.run_until(|machines| {
+            look(machines);
+            machines.iter().all(|machine| machine.frame().status.phase == Phase::Over)
+        });
+        self.machines
+    }
 }
 
 /// Plays a replay a frame at a time, and calls `look` after each.

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use hitstop_facade::records::{Code, NameKind};
-use hitstop_facade::{Allowances, Error, Files, Options, Result, seconds};
+use hitstop_facade::{Allowances, Error, Files, Identity, Options, Result, read_identity, seconds};
 use js_sys::{Array, Map, Object, Uint8Array};
 use wasm_bindgen::prelude::*;
 
@@ -25,6 +25,10 @@ pub(crate) fn options(given: &JsValue) -> Result<Options> {
             "analogueBits" => options.analogue_bits = bits(it, what)?,
             "secret" => options.secret = text_or_bytes(it, what)?,
             "spectators" => options.spectators = flag(it, what)?,
+            "trustedHost" => options.trusted_host = flag(it, what)?,
+            "lobby" => options.lobby = flag(it, what)?,
+            "identity" => options.identity = Some(identity(it, what)?),
+            "rejoinSeconds" => options.rejoin = Some(time(it, what)?),
             "connectTimeoutSeconds" => options.connect_timeout = Some(time(it, what)?),
             "timeoutSeconds" => options.timeout = Some(time(it, what)?),
             "simulatedLatencySeconds" => options.simulated_latency = time(it, what)?,
@@ -67,6 +71,14 @@ pub(crate) fn name_kind(given: &JsValue) -> Result<NameKind> {
     found.copied().ok_or_else(|| Error::new(Code::Argument, unknown()))
 }
 
+pub(crate) fn identity(given: &JsValue, what: &str) -> Result<Identity> {
+    read_identity(&text(given, what)?)
+}
+
+pub(crate) fn players(given: &JsValue) -> Result<Vec<u32>> {
+    list(given, "the players", count)
+}
+
 /// A `bigint`, or a number that is small enough to be exact.
 pub(crate) fn bits(given: &JsValue, what: &str) -> Result<u64> {
     let found = match given.as_f64() {
@@ -81,15 +93,11 @@ pub(crate) fn whole<T: TryFrom<i64>>(number: f64, what: &str) -> Result<T> {
     found.ok_or_else(|| wrong(what, &format!("a whole number in range, not {number}")))
 }
 
-pub(crate) fn count(given: &JsValue, what: &str) -> Result<u32> {
+fn count(given: &JsValue, what: &str) -> Result<u32> {
     whole(number(given, what)?, what)
 }
 
-pub(crate) fn list<T>(
-    given: &JsValue,
-    what: &str,
-    item: fn(&JsValue, &str) -> Result<T>,
-) -> Result<Vec<T>> {
+fn list<T>(given: &JsValue, what: &str, item: fn(&JsValue, &str) -> Result<T>) -> Result<Vec<T>> {
     array(given, what)?.iter().map(|value| item(&value, what)).collect()
 }
 
@@ -105,7 +113,7 @@ pub(crate) fn bytes(given: &JsValue, what: &str) -> Result<Vec<u8>> {
     given.dyn_ref().map(Uint8Array::to_vec).ok_or_else(|| wrong(what, "a Uint8Array"))
 }
 
-fn text_or_bytes(given: &JsValue, what: &str) -> Result<Vec<u8>> {
+pub(crate) fn text_or_bytes(given: &JsValue, what: &str) -> Result<Vec<u8>> {
     let found = given.as_string().map(String::into_bytes).or_else(|| bytes(given, what).ok());
     found.ok_or_else(|| wrong(what, "a string or a Uint8Array"))
 }
@@ -135,7 +143,7 @@ fn entries(given: &JsValue, what: &str) -> Result<impl Iterator<Item = (String, 
     }))
 }
 
-fn flag(given: &JsValue, what: &str) -> Result<bool> {
+pub(crate) fn flag(given: &JsValue, what: &str) -> Result<bool> {
     given.as_bool().ok_or_else(|| wrong(what, "true or false"))
 }
 

@@ -1,9 +1,9 @@
 //! Loaded content, and verifying.
 
-use hitstop_facade::{self as facade, Route};
+use hitstop_facade::{self as facade, Port, Route};
 use wasm_bindgen::prelude::*;
 
-use crate::arguments::{self, bytes, count, list, name_kind, text, whole};
+use crate::arguments::{self, bytes, name_kind, players, text, whole};
 use crate::games;
 use crate::matches::Match;
 use crate::runtime::{self, Result};
@@ -81,6 +81,18 @@ impl Game {
         Ok(self.0.is_under(whole(tag, "a tag")?, whole(ancestor, "a tag")?))
     }
 
+    /// A fighter's characters with their moves and `presentation` tables. It is made anew on each call.
+    #[wasm_bindgen(unchecked_return_type = "Roster | null")]
+    pub fn roster(&self) -> JsValue {
+        self.0.roster().map_or(JsValue::NULL, |json| runtime::parse(&json))
+    }
+
+    /// The content's files by name, as `load` takes them.
+    #[wasm_bindgen(unchecked_return_type = "Record<string, string>")]
+    pub fn files(&self) -> JsValue {
+        runtime::object(self.0.files().map(|(name, text)| (name, text.into())))
+    }
+
     /// A session with every player on this machine.
     pub fn offline(
         &self,
@@ -89,16 +101,32 @@ impl Game {
         Ok(Match::new(self.0.offline(&arguments::options(options)?)?))
     }
 
-    /// A session between the local players and those on one other machine, which the host knows by
-    /// the number `remote`. The host carries the datagrams: see `outgoing` and `deliver`.
-    pub fn online(
+    /// A session that waits for guests, until there are that many machines. With no local players,
+    /// it takes a share of those that nobody claims. The program carries the datagrams: see
+    /// `outgoing` and `deliver`.
+    pub fn host(
+        &self,
+        machines: f64,
+        #[wasm_bindgen(unchecked_param_type = "readonly number[]")] locals: &JsValue,
+        #[wasm_bindgen(unchecked_optional_param_type = "Options")] options: &JsValue,
+    ) -> Result<Match> {
+        let (options, machines) = (arguments::options(options)?, whole(machines, "`machines`")?);
+        Ok(Match::new(self.0.host(&options, Port::Pumped, machines, &players(locals)?)?))
+    }
+
+    /// A session that joins the host which every machine knows by the number `remote`. Two machines
+    /// that join each other need no host.
+    pub fn join(
         &self,
         remote: f64,
         #[wasm_bindgen(unchecked_param_type = "readonly number[]")] locals: &JsValue,
         #[wasm_bindgen(unchecked_optional_param_type = "Options")] options: &JsValue,
     ) -> Result<Match> {
-        let locals = list(locals, "the local players", count)?;
-        Ok(Match::new(self.0.online(&arguments::options(options)?, route(remote)?, &locals)?))
+        Ok(Match::new(self.0.join(
+            &arguments::options(options)?,
+            route(remote)?,
+            &players(locals)?,
+        )?))
     }
 
     /// A session that watches the match of the machine with the number `remote`. Its content comes
@@ -149,6 +177,20 @@ pub fn verify(
     #[wasm_bindgen(unchecked_param_type = "Uint8Array")] replay: &JsValue,
 ) -> Result<JsValue> {
     Ok(report(&games().verify(&bytes(replay, "a replay")?)?))
+}
+
+/// A new secret identity, as the text of an identity file. Keep it, to rejoin or to sign as one machine.
+#[wasm_bindgen(js_name = newIdentity)]
+pub fn new_identity() -> Result<String> {
+    Ok(facade::new_identity()?.to_secret_text())
+}
+
+/// The key by which others know an identity, in hexadecimal.
+#[wasm_bindgen(js_name = publicKey)]
+pub fn public_key(
+    #[wasm_bindgen(unchecked_param_type = "string")] identity: &JsValue,
+) -> Result<String> {
+    Ok(arguments::identity(identity, "an identity")?.public_key().to_string())
 }
 
 /// `JSON.parse` rounds the seed, so it is set again.

@@ -8,6 +8,7 @@
 
 mod arguments;
 mod game;
+mod lobby;
 mod matches;
 mod runtime;
 
@@ -19,6 +20,8 @@ pub use hitstop_facade::{Exposed, Games};
 #[doc(hidden)]
 pub use wasm_bindgen;
 
+#[doc(hidden)]
+pub use crate::game::{new_identity, public_key, verify};
 use crate::runtime::HitstopError;
 
 static GAMES: OnceLock<Games> = OnceLock::new();

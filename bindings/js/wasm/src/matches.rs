@@ -1,18 +1,18 @@
 //! One match.
 
 use hitstop_facade as facade;
-use js_sys::Uint8Array;
+use js_sys::{Array, Uint8Array};
 use wasm_bindgen::prelude::*;
 
 use crate::arguments::{array, bits, bytes, whole};
 use crate::game::Game;
 use crate::games;
-use crate::runtime::{Frame, Result, Sheet, datagram};
+use crate::runtime::{Frame, Result, Sheet, datagram, object};
 
 /// One match: a session, a stepped match or a playback. Players count from 0.
 #[wasm_bindgen]
 pub struct Match {
-    inner: facade::Match,
+    pub(crate) inner: facade::Match,
     frame: Frame,
     sheet: (facade::Sheet, Sheet),
     inputs: Vec<u64>,
@@ -63,6 +63,14 @@ impl Match {
     /// Says goodbye, and ends a session and its replay. The goodbye is then waiting to be sent.
     pub fn leave(&mut self) -> Result<Frame> {
         self.show(facade::Match::leave)
+    }
+
+    /// Goes back to the lobby for another match, and forgets this one and its replay. It says whether
+    /// it could: the session must be over, have the option `lobby`, and not have left.
+    pub fn rematch(&mut self) -> Result<bool> {
+        let has_reopened = self.inner.rematch()?;
+        self.frame.read(self.inner.frame());
+        Ok(has_reopened)
     }
 
     /// Gives a session a datagram from the machine with this number.
@@ -148,6 +156,30 @@ impl Match {
     /// A player's input in the last tick.
     pub fn input(&self, player: f64) -> Result<u64> {
         Ok(self.inner.input(whole(player, "a player")?)?)
+    }
+
+    /// What the game's bot would give as a player's next input. Ask once for each tick.
+    #[wasm_bindgen(js_name = botInput)]
+    pub fn bot_input(
+        &self,
+        player: f64,
+        #[wasm_bindgen(unchecked_param_type = "Bits")] seed: &JsValue,
+    ) -> Result<u64> {
+        Ok(self.inner.bot_input(whole(player, "a player")?, bits(seed, "a seed")?)?)
+    }
+
+    /// Who plays, and as what. In a lobby, it is the next match as things stand.
+    #[wasm_bindgen(unchecked_return_type = "Lineup")]
+    pub fn lineup(&self) -> Result<JsValue> {
+        let lineup = self.inner.lineup()?;
+        let list = |texts: &[String]| Array::from_iter(texts.iter().map(JsValue::from)).into();
+        let labels = lineup.labels.iter().map(|(name, value)| (name.as_str(), value.into()));
+        Ok(object([
+            ("seed", lineup.seed.map_or(JsValue::NULL, JsValue::from)),
+            ("picks", list(&lineup.picks)),
+            ("names", list(&lineup.names)),
+            ("labels", object(labels)),
+        ]))
     }
 
     /// The hash of the present state, in hexadecimal.

@@ -1,7 +1,7 @@
 //! The package's own JavaScript, which this module calls.
 
 use hitstop_facade::{self as facade, Diagnostics, Error};
-use js_sys::{JSON, Uint8Array};
+use js_sys::{Array, JSON, Object, Uint8Array};
 use wasm_bindgen::prelude::*;
 
 pub(crate) type Result<T> = std::result::Result<T, HitstopError>;
@@ -10,7 +10,7 @@ pub(crate) type Result<T> = std::result::Result<T, HitstopError>;
 const TYPES: &str = r#"
 import type { Frame, Sheet } from "./frame.js";
 import type { NameKind } from "./records.js";
-import type { Allowances, Bits, Datagram, Diagnostic, Options, Report, Ruling } from "./types.js";
+import type { Allowances, Bits, Datagram, Diagnostic, Lineup, Message, Options, Report, Roster, Ruling } from "./types.js";
 "#;
 
 #[wasm_bindgen(raw_module = "./error.js")]
@@ -58,6 +58,8 @@ impl Frame {
             span(&frame.actors),
             span(&frame.cues),
             span(&frame.events),
+            span(&frame.bench),
+            span(&frame.members),
         ];
         self.read_frame(spans.as_flattened().as_ptr());
     }
@@ -88,6 +90,12 @@ impl From<Error> for HitstopError {
 
 pub(crate) fn diagnostics(diagnostics: &Diagnostics) -> JsValue {
     parse(&serde_json::to_string(&Vec::from_iter(diagnostics.iter())).unwrap_throw())
+}
+
+/// A plain object. Any name is a key of its own, `__proto__` too.
+pub(crate) fn object<'a>(entries: impl IntoIterator<Item = (&'a str, JsValue)>) -> JsValue {
+    let pair = |(name, value): (&str, JsValue)| Array::of2(&name.into(), &value);
+    Object::from_entries(&Array::from_iter(entries.into_iter().map(pair))).unwrap_throw().into()
 }
 
 /// JSON that Hitstop wrote.
