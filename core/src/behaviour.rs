@@ -90,8 +90,6 @@ fixes! {
     /// `can_activate` does not depend on how much of the tick's budget is left.
     UnmeteredCanActivate since 2,
 
-    // Effects and abilities.
-
     // The fighting kit.
     /// Input reaches the abilities that are bound to it.
     AbilitiesHearInput since 2,

@@ -260,7 +260,8 @@ impl<'de> de::Deserializer<'de> for At<'_, '_> {
         visitor: V,
     ) -> Result<V::Value, Mistake> {
         let Value::Table(table) = &self.node.value else { return Err(expected("a table")) };
-        self.reader.vet_keys(table, &[fields, self.others].concat());
+        let own = fields.iter().filter(|field| !self.others.contains(field));
+        self.reader.vet_keys(table, &own.chain(self.others).copied().collect::<Vec<_>>());
         visitor.visit_map(self.entries(table, Some(fields)))
     }
 

@@ -5,6 +5,7 @@ mod errors;
 mod exports;
 mod files;
 mod harness;
+mod lasting;
 mod limits;
 mod own_tables;
 mod scenarios;

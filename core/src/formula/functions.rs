@@ -91,7 +91,7 @@ impl<'a> Parser<'a> {
         let (operands, calculator) = found.ok_or_else(unknown)?;
         if self.in_snapshot || self.words.place == Place::Held {
             let why = format!(
-                "a held modifier or a snapshot cannot follow `{name}`; pass its value as a caller value"
+                "a held modifier, a live formula or a snapshot cannot follow `{name}`; pass its value as a caller value"
             );
             return Err(FormulaError::new(why, span));
         }
@@ -127,7 +127,9 @@ impl<'a> Parser<'a> {
     fn allow(&self, name: &str, span: &Range<usize>) -> Result<(), FormulaError> {
         let why = match (name, self.words.place) {
             ("random", _) if self.in_snapshot => "`snapshot` cannot hold a draw",
-            ("random", Place::Held) => "a held modifier cannot draw: it is read again and again",
+            ("random", Place::Held) => {
+                "a held modifier or a live formula cannot draw: it is read again and again"
+            }
             ("random", Place::AbilityCheck) => "a condition cannot draw: a refusal changes nothing",
             ("snapshot", Place::Ability | Place::AbilityCheck) => {
                 "only an effect takes snapshots; keep the value in a variable"

@@ -220,7 +220,7 @@ impl<'a> Parser<'a> {
             if self.words.place == Place::Held
                 && matches!(read, Read::Remaining(_) | Read::Active(_))
             {
-                let message = "a held modifier cannot follow `remaining` or `active`; \
+                let message = "a held modifier or a live formula cannot follow `remaining` or `active`; \
                                wrap it in `snapshot(...)`, or give the effect a period";
                 return Err(FormulaError::new(message, span));
             }

@@ -304,6 +304,8 @@ pub(crate) struct LiveTests {
     pub(crate) ongoing_if: Option<Compiled>,
     pub(crate) source_removed_when: Option<TagQuery>,
     pub(crate) removed_if: Option<Compiled>,
+    /// Whether `removed_if` reads an attribute that the effect gives, and so waits until it does.
+    pub(crate) removal_reads_granted: bool,
 }
 
 #[derive(Debug)]

@@ -157,6 +157,8 @@ fn a_default_that_is_written_out_leaves_the_id_alone() {
         let script = |keys: &str| id(&format!("ability.go.script = [{{ {keys} }}]"));
         assert_eq!(script(short), script(&format!("{short}{long}")), "{long}");
     }
+    let sends = |event: &str| id(&format!("effect.x.sends = [{event}]"));
+    assert_eq!(sends("'A'"), sends("{ event = 'a', magnitude = 0, to = 'target' }"));
     assert_eq!(id("arena = { life = 'Health', time_limit = 3600 }"), id(""));
     assert_ne!(
         id("ability.go.script = [{ remove = 'hit', stacks = 1 }]"),

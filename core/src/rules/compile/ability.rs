@@ -183,6 +183,12 @@ into.spilled_values = into.spilled_values.max(spilled);
         }
         let (spent, in_turn) =
             (std::mem::take(&mut into.cooling), from.recharge == Recharge::InTurn);
+        let is_live = into.cooldown.is_some_and(|id| effects[id.index()].live_duration);
+        self.forbid(
+            &[("charges", in_turn && is_live)],
+            "needs `recharge = \"together\"` when its cooldown has a `live_duration`, \
+             as a charge's turn is fixed when it is spent",
+        );
         into.charges = Some(Charges { count, spent, in_turn });
     }
 

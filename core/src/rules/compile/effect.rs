@@ -5,12 +5,12 @@ use crate::def::{
     self, Clock, Definitions, Expiry, Formula, OnUninhibit, Op, Query, StackBy, StackPeriod,
     StackSource,
 };
-use crate::formula::{Compiled, Place};
+use crate::formula::{Compiled, Expr, Part, Place, Who};
 use crate::rules::tables::{
     Duration, Effect, EffectCue, FollowOn, LiveTests, MAX_EFFECT_CUES, Modifier, Overflow, Scaling,
     SentEvent, Stacking,
 };
-use crate::{Num, nearest};
+use crate::{AttributeId, Num, nearest};
 
 const MAX_CHANNEL: u8 = 9;
 
@@ -19,6 +19,8 @@ impl Compiler<'_> {
         self.check_kind(from);
         let timed = if from.live_duration { Place::Held } else { Place::Effect };
         let mut dealt = Vec::new();
+        let granted_attributes =
+            self.attributes_of_sets("granted_attributes", &from.granted_attributes, all);
         let mut effect = Effect {
             duration: self
                 .optional("duration", &from.duration, |c, time| c.duration(time, timed))
@@ -37,11 +39,6 @@ impl Compiler<'_> {
             executions: self
                 .each("executions", &from.executions, |c, one| c.execution(one, &mut dealt)),
             replaces: from.replaces,
-            granted_attributes: self.attributes_of_sets(
-                "granted_attributes",
-                &from.granted_attributes,
-                all,
-            ),
             stacking: self.optional("stacking", &from.stacking, |c, s| c.stacking(s, all)),
             immunity: self.optional("immunity", &from.immunity, |c, immunity| {
                 [c.query("effect", &immunity.effect), c.query("source", &immunity.source)]
@@ -59,7 +56,8 @@ impl Compiler<'_> {
             on_removed: self.follow_ons("on_removed", &from.on_removed),
             on_ended: self.follow_ons("on_ended", &from.on_ended),
             cues: self.cues(&from.cues, from.duration.is_some()),
-            live_tests: self.live_tests(from),
+            live_tests: self.live_tests(from, &granted_attributes),
+            granted_attributes,
             sends: self.each("sends", &from.sends, Self::sent_event),
             dealt,
             ..Effect::default()
@@ -130,14 +128,34 @@ impl Compiler<'_> {
         );
     }
 
-    fn live_tests(&mut self, from: &def::Effect) -> Option<Box<LiveTests>> {
-        let tests = LiveTests {
+    fn live_tests(
+        &mut self,
+        from: &def::Effect,
+        granted: &[AttributeId],
+    ) -> Option<Box<LiveTests>> {
+        let mut tests = LiveTests {
             source_ongoing: self.query("source_ongoing", &from.source_ongoing),
             ongoing_if: self.optional_formula("ongoing_if", &from.ongoing_if, Place::Held),
             source_removed_when: self
                 .optional_query("source_removed_when", &from.source_removed_when),
             removed_if: self.optional_formula("removed_if", &from.removed_if, Place::Held),
+            removal_reads_granted: false,
         };
+        let reads_granted = |formula: &Option<Compiled>| {
+            formula.iter().flat_map(|formula| &formula.reads).any(|live| {
+                live.who == Who::TARGET
+                    && Part::read_by(live.read).is_some_and(|(id, _)| granted.contains(&id))
+            })
+        };
+        tests.removal_reads_granted = reads_granted(&tests.removed_if);
+        if reads_granted(&tests.ongoing_if) {
+            self.at("ongoing_if", |c| {
+                c.report.warn(
+                    "this reads an attribute that the effect gives, which is 0 until the effect is on; \
+                     to end the effect by it, use `removed_if`",
+                );
+            });
+        }
         let has_queries = !tests.source_ongoing.is_empty() || tests.source_removed_when.is_some();
         (has_queries || tests.ongoing_if.is_some() || tests.removed_if.is_some())
             .then(|| Box::new(tests))
@@ -146,7 +164,7 @@ impl Compiler<'_> {
     fn sent_event(&mut self, from: &def::SentEvent) -> SentEvent {
         let condition = self.optional_formula("condition", &from.condition, Place::Effect);
         let magnitude = self.perhaps(condition.is_some(), |c| {
-            c.optional_formula("magnitude", &from.magnitude, Place::Effect)
+            c.formula_unless(&Expr::Number(Num::ZERO), "magnitude", &from.magnitude, Place::Effect)
         });
         SentEvent {
             event: self.at("event", |c| c.tag(&from.event)),

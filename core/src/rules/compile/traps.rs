@@ -5,9 +5,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::declare::at;
 use crate::def::{Definitions, FollowOn, Multiply, Op, Replaces, StackLevel};
 use crate::formula::Need;
-use crate::rules::tables::{Effect, MAX_COST_ATTRIBUTES, Modifier, Scaling, Tables};
+use crate::rules::tables::{Effect, MAX_COST_ATTRIBUTES, Modifier, Scaling, Tables, Template};
 use crate::rules::{Report, Segment};
-use crate::{MAX_STATE_BYTES, Num};
+use crate::{AttributeId, MAX_STATE_BYTES, Num};
 
 /// Refuses capacities under which a world can reach too many `bytes`.
 pub(super) fn state_size(bytes: u64, report: &mut Report) {
@@ -47,6 +47,32 @@ pub(super) fn check(definitions: &Definitions, tables: &Tables, report: &mut Rep
         }
     }
     unset_callers(definitions, tables, report);
+    absent_bounds(tables, report);
+}
+
+/// Warns where an effect gives an attribute without its bound, which an actor may then lack.
+fn absent_bounds(tables: &Tables, report: &mut Report) {
+    let is_own = |template: &Template, id: AttributeId| {
+        template.places.get(id.index()).is_some_and(Option::is_some)
+    };
+    for (effect, name) in tables.effects.iter().zip(tables.names.effects.iter()) {
+        let granted = &effect.granted_attributes;
+        let absent = granted.iter().find_map(|&id| {
+            let mut bounds = tables.attributes[id.index()].bounding_attributes();
+            let is_absent = |&bound: &AttributeId| {
+                granted.binary_search(&bound).is_err()
+                    && !tables.templates.iter().any(|template| is_own(template, bound))
+            };
+            bounds.find(is_absent).map(|bound| [id, bound])
+        });
+        if let Some(pair) = absent.filter(|_| !report.is_full()) {
+            let [given, bound] = pair.map(|id| tables.names.attributes.name(id.index()));
+            at(report, ["effect", name, "granted_attributes"]).warn(format!(
+                "`{given}` is bounded by `{bound}`, which no actor starts with, so that bound is 0; \
+                 give the set that has `{bound}` too"
+            ));
+        }
+    }
 }
 
 fn at_modifier<'r>(report: &'r mut Report, effect: &str, modifier: &Modifier) -> &'r mut Report {
@@ -63,17 +89,20 @@ pub(super) fn summed_reductions(tables: &Tables, report: &mut Report) {
     for (effect, name) in tables.effects.iter().zip(tables.names.effects.iter()) {
         for modifier in &effect.held {
             let reduces = modifier.op == Op::Multiply
-                && modifier.group.is_none()
                 && modifier.magnitude.constant().is_some_and(|m| m < Num::ONE);
             if reduces && !tables.attributes[modifier.attribute.index()].strongest_only {
                 let group = reductions.entry((modifier.attribute, modifier.channel)).or_default();
-                group.push((effect, name, modifier));
+                // Only one of a group counts.
+                let is_rival = |(.., other): &(_, _, &Modifier)| other.group == modifier.group;
+                if modifier.group.is_none() || !group.iter().any(is_rival) {
+                    group.push((effect, name, modifier));
+                }
             }
         }
     }
     for ((attribute, _), group) in reductions {
         if let [(effect, name, modifier), others @ ..] = &group[..]
-            && (!others.is_empty() || can_repeat(effect))
+            && (!others.is_empty() || (modifier.group.is_none() && can_repeat(effect)))
         {
             let attribute = tables.names.attributes.name(attribute.index());
             at_modifier(report, name, modifier).warn(format!(

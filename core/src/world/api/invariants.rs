@@ -1,16 +1,16 @@
 //! What must hold between calls, worked out from scratch.
 
-use crate::World;
 use crate::world::access::Evaluator;
 use crate::world::evaluator::formula::Tally;
 use crate::world::state::actors::Slot;
 use crate::world::state::records::Value;
+use crate::{Num, World};
 
 impl World {
     /// Checks every cache against the state that it is worked out from, for
-    /// [`Simulation::check_invariants`](crate::Simulation::check_invariants): current values, tag
-    /// counts, freezes, the ends of stacks, when each actor next wakes, how many have despawned, and
-    /// the copies that snapshots share.
+    /// [`Simulation::check_invariants`](crate::Simulation::check_invariants): current values, absent
+    /// attributes, tag counts, freezes, the ends of stacks, when each actor next wakes, how many
+    /// have despawned, and the copies that snapshots share.
     ///
     /// It leaves out the values that may depend on history: those in a live loop, those with hooks or
     /// calculators, and those that a tick with a `budget` fault has left for the next one.
@@ -36,10 +36,14 @@ fn check_values(evaluator: Evaluator<'_>, slot: Slot) -> Result<(), String> {
     let (rules, actor) = (evaluator.rules, evaluator.actor(slot));
     let attributes = &rules.templates[actor.head.template.index()].attributes;
     for (&id, &Value { base, current }) in attributes.iter().zip(&actor.values) {
-        if rules.attributes[id.index()].unpredictable || actor.place(rules, id).is_none() {
+        let (name, is_absent) =
+            (rules.names.attributes.name(id.index()), actor.place(rules, id).is_none());
+        if is_absent && [base, current] != [Num::ZERO; 2] {
+            return Err(format!("{name} keeps a value, though no effect gives it"));
+        }
+        if is_absent || rules.attributes[id.index()].unpredictable {
             continue;
         }
-        let name = rules.names.attributes.name(id.index());
         if base != evaluator.clamp(slot, id, base.settle()) {
             return Err(format!("the base of {name}, {base}, is unsettled or out of bounds"));
         }

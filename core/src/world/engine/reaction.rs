@@ -84,7 +84,7 @@ impl Engine<'_> {
                 }
             }
             Reaction::StackThreshold { effect, reached, source, level } => {
-                self.follow_stack_threshold(slot, effect, reached.then_some((source, level)))
+                self.follow_stack_threshold(slot, effect, (source, level), reached)
             }
             Reaction::LiveCues { attribute } => self.updater.update_live_cues(slot, attribute),
             Reaction::End(ref ended) => self.follow_end(slot, ended),

@@ -23,9 +23,11 @@ impl<'w> Evaluator<'w> {
         self.spec_scope(slot, &instance.spec(self.actor(slot).details_of(instance.serial)))
     }
 
+    /// `is_on` says whether the instance is in its pool and uninhibited.
     pub(crate) fn standing(
         self,
         tests: &LiveTests,
+        is_on: bool,
         scope: &Scope<'_>,
         tally: &mut Tally,
     ) -> Standing {
@@ -33,8 +35,9 @@ impl<'w> Evaluator<'w> {
         tally.fuel += fuel::query(&tests.source_ongoing) + fuel::optional_query(removed_when);
         let of_source = |query| self.remembered_satisfies(scope.actor(Who::SOURCE), query);
         let mut holds = |formula: &Compiled| truth(self.value_of(scope, formula, tally));
-        if removed_when.is_some_and(of_source) || tests.removed_if.as_ref().is_some_and(&mut holds)
-        {
+        let removed_if =
+            tests.removed_if.as_ref().filter(|_| is_on || !tests.removal_reads_granted);
+        if removed_when.is_some_and(of_source) || removed_if.is_some_and(&mut holds) {
             Standing::Removed
         } else if of_source(&tests.source_ongoing) && tests.ongoing_if.as_ref().is_none_or(holds) {
             Standing::On

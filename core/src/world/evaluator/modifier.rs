@@ -157,8 +157,8 @@ impl<'w> Evaluator<'w> {
         value
     }
 
-    /// The held modifier of a group that would move a channel's `input` the furthest by itself, or
-    /// the oldest of several.
+    /// The held modifier of a group that would move a channel's `input` the furthest by itself. No
+    /// multiplier moves 0, so a tie goes to the one that would move 1 the furthest, and then to the oldest.
     #[inline(never)]
     fn strongest_of_group(
         self,
@@ -180,7 +180,9 @@ impl<'w> Evaluator<'w> {
             };
             for modifier in held.iter().filter(is_member) {
                 let magnitude = self.held_magnitude(slot, instance, modifier, tally);
-                let strength = (execute_op(modifier.op, input, magnitude) - input).abs().settle();
+                let strength = [input, Num::ONE].map(|value| {
+                    (execute_op(modifier.op, value, magnitude) - value).abs().settle()
+                });
                 if strongest.is_none_or(|(most, _)| strength > most) {
                     strongest = Some((strength, (instance, modifier)));
                 }

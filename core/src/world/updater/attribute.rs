@@ -45,6 +45,10 @@ impl Updater<'_> {
             self.set_current(slot, (id, place), value);
         } else {
             self.recompute(slot, &[id], Part::Base, false);
+            // A live test can read the base, which may have changed under the same current value.
+            if rules.uses.live_tests.at_all() {
+                self.queue_change(slot);
+            }
         }
         Num::ZERO
     }

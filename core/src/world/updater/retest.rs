@@ -74,7 +74,8 @@ impl Updater<'_> {
             tally.fuel +=
                 fuel::RETEST + fuel::query(&effect.ongoing) + fuel::optional_query(removed_when);
             let standing = effect.live_tests.as_ref().map_or(Standing::On, |tests| {
-                evaluator.standing(tests, &evaluator.instance_scope(slot, instance), &mut tally)
+                let scope = evaluator.instance_scope(slot, instance);
+                evaluator.standing(tests, !instance.inhibited.get(), &scope, &mut tally)
             });
             remove = standing == Standing::Removed
                 || removed_when.is_some_and(|query| actor.satisfies(query));

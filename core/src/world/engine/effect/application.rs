@@ -153,7 +153,8 @@ impl Engine<'_> {
     fn standing(&mut self, effect: &Effect, spec: &SpecRef<'_>, slot: Slot) -> Standing {
         let Some(tests) = &effect.live_tests else { return Standing::On };
         let (evaluator, mut tally) = (self.evaluator(), Tally::default());
-        let standing = evaluator.standing(tests, &evaluator.spec_scope(slot, spec), &mut tally);
+        let standing =
+            evaluator.standing(tests, false, &evaluator.spec_scope(slot, spec), &mut tally);
         self.updater.apply_tally(slot, tally);
         standing
     }

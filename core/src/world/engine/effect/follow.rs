@@ -67,15 +67,17 @@ impl Engine<'_> {
         }
     }
 
-    /// Applies a stack threshold's effect with a source and a level, or without them takes it back.
+    /// Applies a stack threshold's effect with a source and a level, or takes it back.
     ///
     /// Neither the instance nor the effect remembers the other. The actor is to have one stack of
-    /// the effect for each threshold that is reached, and the count moves only towards that.
+    /// the effect for each threshold that is reached, and the count moves only towards that. What is
+    /// taken back is the oldest instance with this source and level, or with this source, or of all.
     pub(crate) fn follow_stack_threshold(
         &mut self,
         slot: Slot,
         effect: EffectId,
-        reached: Option<(ActorId, Num)>,
+        (source, level): (ActorId, Num),
+        reached: bool,
     ) {
         let (rules, actor) = (self.rules, self.actor(slot));
         let (mut wanted, mut tested) = (0u32, actor.instances.len());
@@ -86,15 +88,17 @@ impl Engine<'_> {
             wanted += thresholds.iter().filter(is_reached).count() as u32;
             tested += thresholds.len();
         }
-        let oldest =
-            actor.instances.iter().find(|held| held.effect == effect).map(|held| held.serial);
+        let instances = actor.instances.iter().filter(|held| held.effect == effect);
+        let nearest = instances
+            .min_by_key(|held| (held.source != source, held.level != level))
+            .map(|held| held.serial);
         let held = self.evaluator().read(self.id(slot), Read::Stacks(effect));
         self.charge(fuel::STACK_THRESHOLD * tested);
-        match (reached, oldest) {
-            (Some((source, level)), _) if held < Num::from(wanted) => {
+        match (reached, nearest) {
+            (true, _) if held < Num::from(wanted) => {
                 _ = self.apply_plain(effect, source, level, None, slot);
             }
-            (None, Some(serial)) if held > Num::from(wanted) => {
+            (false, Some(serial)) if held > Num::from(wanted) => {
                 _ = self.remove_stacks(slot, serial, Some(1))
             }
             _ => {}

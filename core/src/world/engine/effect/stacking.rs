@@ -205,6 +205,10 @@ impl Engine<'_> {
                 self.updater.timer(slot, effect, instance.duration);
         }
         self.lose_stacks(slot, place, lost, true);
+        // The duration that has just run out may have been overdue, and so longer than its formula.
+        if lost == 0 && effect.live_duration {
+            self.updater.finish_reconciling(slot);
+        }
     }
 
     /// Takes stacks from the instance at `place`, and ends it with the last.
