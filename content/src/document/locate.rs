@@ -13,7 +13,9 @@ struct Reached<'n> {
     node: &'n Node,
     /// The node's own key, unless it is an item of a list.
     key: Option<&'n Span>,
-    /// Whether that is the end of the path.
+    /// The last node on the way that is still read.
+    kept: &'n Node,
+    /// Whether `node` is the end of the path.
     whole: bool,
     /// Whether it led through a definition that lost a part to an earlier error.
     damaged: bool,
@@ -47,9 +49,9 @@ impl Document<'_> {
     pub(crate) fn drop_causes(&self, problems: &[Problem]) -> bool {
         let errors = problems.iter().filter(|problem| problem.severity == Severity::Error);
         // An index counts the items that are left, so every node is found before any is dropped.
-        let nodes = errors.map(|error| reach(&self.root, &error.path).node);
-        let causes: Vec<_> =
-            nodes.filter(|node| node.span.file != usize::MAX && !node.is_dropped()).collect();
+        // An error about a key that was dropped before is its table's, which cannot do without it.
+        let nodes = errors.map(|error| reach(&self.root, &error.path).kept);
+        let causes: Vec<_> = nodes.filter(|node| node.span.file != usize::MAX).collect();
         causes.iter().for_each(|node| node.drop_out());
         !causes.is_empty()
     }
@@ -89,7 +91,7 @@ const MAX_PROBLEMS: usize = 2_000;
 const MAX_SEARCHED_BYTES: usize = 256 << 10;
 
 fn reach<'n>(from: &'n Node, path: &[Segment]) -> Reached<'n> {
-    let mut reached = Reached { node: from, key: None, whole: true, damaged: false };
+    let mut reached = Reached { node: from, kept: from, key: None, whole: true, damaged: false };
     // Above a definition, a dropped neighbour has no bearing on it.
     let first_own = if from.span.file == usize::MAX { 2 } else { 0 };
     for (depth, segment) in path.iter().enumerate() {
@@ -102,7 +104,10 @@ fn reach<'n>(from: &'n Node, path: &[Segment]) -> Reached<'n> {
             _ => None,
         };
         let Some((node, key)) = next else { return Reached { whole: false, ..reached } };
-        reached = Reached { node, key, damaged: reached.damaged || node.is_dropped(), ..reached };
+        let is_kept = std::ptr::eq(reached.kept, reached.node) && !node.is_dropped();
+        let kept = if is_kept { node } else { reached.kept };
+        reached =
+            Reached { node, key, kept, damaged: reached.damaged || node.is_dropped(), whole: true };
     }
     reached.damaged |= reached.node.has_dropped_child();
     reached

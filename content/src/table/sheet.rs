@@ -214,7 +214,11 @@ impl Sheet<'_, '_> {
             match if column == Column::Repeated { Err(twice(heading)) } else { number(&cell.text) }
             {
                 Ok(value) => cells.push((heading, cell, value)),
-                Err(cause) if is_curve || !self.as_exported => self.refuse(cell, cause),
+                Err(cause) if is_curve || !self.as_exported => {
+                    self.refuse(cell, cause);
+                    // A stand-in keeps the row's name known, for the errors of other files.
+                    cells.push((heading, cell, Num::ZERO));
+                }
                 // It is an error only for whatever reads it.
                 Err(cause) => {
                     if column == Column::Numbers || cell.text.ends_with(AMBIGUOUS_MARK) {

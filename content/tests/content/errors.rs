@@ -55,6 +55,7 @@ stesp = []
             ("a.toml:16:50", "dependency loop"),
             ("a.toml:19:21", "unknown effect `brun` (burn?)"),
             ("a.toml:22:1", "unknown key `stesp` (steps?)"),
+            ("a.toml:22:9", "this scenario has no steps"),
         ],
     );
 }

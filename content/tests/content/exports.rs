@@ -243,7 +243,7 @@ fn a_column_fails_only_what_reads_it() {
     let table = "---,Harm,Spot,Rank,Odds,Cost,,Far\nPike,9,\"(X=2.000000,Y=0.500000)\",1st,25%,4,1,1e12\n\
                  Flail,17,\"(X=1.000000,Y=3.000000)\",2nd,5%,n/a,2,\n";
     let tables = [("arms.csv", table)];
-    let only_warning = [("arms.csv:3:47", "`n/a` is not a number")];
+    let only_warning = [("arms.csv:3:43", "`n/a` is not a number")];
     assert_reports(&expect(&tables, "cell(Flail, Harm) + cell(Pike, Cost) == 21"), &only_warning);
     for (formula, words) in [
         ("cell(Pike, Odds)", "in arms.csv, line 2, `25%` is ambiguous"),
