@@ -20,6 +20,7 @@ mod decimal;
 mod diagnostic;
 mod document;
 mod files;
+mod keys;
 mod limits;
 mod load;
 mod scenario;
@@ -30,8 +31,7 @@ mod tree;
 pub use check::{Checked, Scenario};
 pub use diagnostic::{Diagnostic, Diagnostics};
 pub use files::{Files, ReadError, read};
-pub use load::{
-    Authored, Keys, NoKeys, build, has_table, load, load_rules, load_rules_with, load_with,
-};
+pub use keys::{Keys, NoKeys};
+pub use load::{Authored, build, has_table, load, load_rules, load_rules_with, load_with};
 pub use scenario::Stage;
 pub use schema::schema;

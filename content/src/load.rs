@@ -2,12 +2,9 @@
 
 use hitstop_core::def::Definitions;
 use hitstop_core::{Content, Problem, Rules, RulesBuilder, Simulation};
-use schemars::JsonSchema;
-use serde::Deserialize;
-use serde::de::DeserializeOwned;
 
 use crate::document::{Document, Reader, keys_of};
-use crate::{Diagnostic, Diagnostics, Stage};
+use crate::{Diagnostic, Diagnostics, Keys, NoKeys, Stage};
 
 /// A game whose content is Hitstop's tables, and perhaps some of its own.
 pub trait Authored: Simulation {
@@ -26,17 +23,6 @@ pub trait Authored: Simulation {
         problems: &mut Vec<Problem>,
     ) -> Option<Self::Rules>;
 }
-
-/// A struct of keys that a game adds to a table: a [`definition!`](hitstop_core::definition), or
-/// a derived one that does not flatten. Its decimals are `Num`s, never floats.
-pub trait Keys: DeserializeOwned + JsonSchema + Default {}
-
-impl<T: DeserializeOwned + JsonSchema + Default> Keys for T {}
-
-/// For a game that adds no [`Keys`].
-#[derive(Clone, Copy, Debug, Default, Deserialize, JsonSchema)]
-#[non_exhaustive]
-pub struct NoKeys {}
 
 /// Compiles a game's content; this is its [`Simulation::load`]. Scenarios are not looked at.
 pub fn load<G: Authored>(content: &Content) -> Result<G::Rules, Diagnostics> {

@@ -4,6 +4,7 @@ use hitstop_core::view::Rect;
 use hitstop_core::{Num, Vec2};
 
 use crate::def::{Area, TimedArea};
+pub(crate) use crate::kit::HALF;
 use crate::kit::{Character, Hit, Move, covers};
 use crate::state::BodyState;
 
@@ -106,5 +107,3 @@ fn sweep(moving: Rect, travel: Vec2, other: Rect) -> Option<Vec2> {
     let back = travel * ((from + to) * HALF);
     meeting(Rect { min: moving.min - back, max: moving.max - back }, other).filter(|_| from < to)
 }
-
-pub(crate) const HALF: Num = Num::ratio(1, 2);

@@ -77,7 +77,7 @@ impl Fighter {
         let rules = (&*self.kit.0, &self.seats);
         let mut tick = Tick::new(rules, &mut self.world, &mut self.buffers, &mut self.copies);
         body(&mut tick);
-        tick.commit();
+        tick.write_back();
     }
 
     pub(crate) fn key(&self) -> Bodies {

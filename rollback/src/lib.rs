@@ -36,6 +36,7 @@
 
 mod controls;
 mod cues;
+mod desync;
 mod engine;
 #[cfg(feature = "fuzzing")]
 #[doc(hidden)]
@@ -60,9 +61,9 @@ mod transport;
 mod wire;
 
 pub use cues::{CueAction, CueEvent};
+pub use desync::Desync;
 pub use engine::{SyncTestError, sync_test};
 pub use lobby::{Lobby, LobbyMessage, Member, SendError};
-pub use party::Desync;
 pub use session::Session;
 pub use settings::Settings;
 pub use status::{Mismatch, Phase, SessionEnd, StartError, Stats, Waiting};

@@ -1,6 +1,6 @@
 //! What a player must do to start a move.
 
-use super::history::{History, Run, STICK_EDGE};
+use super::history::{History, STICK_EDGE, Stretch};
 use super::{BACK, DOWN, FORWARD, MAX_BUTTONS, UP};
 use crate::def::Settings;
 
@@ -111,7 +111,7 @@ impl Command {
     /// Walks back through the steps from the tick `age` ticks ago, and gives the lag.
     fn follow(
         &self,
-        mut runs: impl Iterator<Item = Run>,
+        mut runs: impl Iterator<Item = Stretch>,
         mut age: u32,
         settings: &Settings,
     ) -> Option<u32> {
@@ -120,7 +120,7 @@ impl Command {
         let (strict, mut lag) = (self.buttons == 0, None);
         for (place, &step) in self.steps.iter().enumerate().rev() {
             let spare = if place == 0 { self.first_may_add } else { 0 };
-            let fits = |run: &Run| match self.charge {
+            let fits = |run: &Stretch| match self.charge {
                 Some(_) if step != 0 => run.direction & step == step,
                 _ => run.direction & !spare == step,
             };
@@ -132,7 +132,7 @@ impl Command {
         }
         let lag = lag.unwrap_or(0);
         let Some(charge) = self.charge else { return Some(lag) };
-        let holds = |run: &Run| run.direction & charge == charge;
+        let holds = |run: &Stretch| run.direction & charge == charge;
         let last = runs.by_ref().take_while(|run| run.ended <= age + window).find(holds)?;
         let first = runs.take_while(holds).last().unwrap_or(last);
         (first.began - last.ended + 1 >= u32::from(settings.charge)).then_some(lag)
@@ -140,7 +140,7 @@ impl Command {
 
     /// Whether the stick went round, either way and by at most a quarter at a time. The last
     /// quarter may be left out.
-    fn goes_round(&self, runs: impl Iterator<Item = Run>, mut age: u32, window: u32) -> bool {
+    fn goes_round(&self, runs: impl Iterator<Item = Stretch>, mut age: u32, window: u32) -> bool {
         let (needed, mut eighths, mut later) = (8 * i32::from(self.turns) - 2, 0, None);
         for run in runs {
             let Some(at) = COMPASS.iter().position(|&point| point == run.direction) else {

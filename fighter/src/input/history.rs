@@ -30,7 +30,7 @@ pub(crate) struct History {
 
 /// A time for which the stick stayed in one direction.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Run {
+pub(super) struct Stretch {
     pub(super) direction: u16,
     /// How many ticks ago its first and its last tick were.
     pub(super) began: u32,
@@ -126,12 +126,12 @@ impl History {
     }
 
     /// The runs, newest first, relative to a facing.
-    pub(super) fn runs(&self, facing: i8) -> impl Iterator<Item = Run> {
+    pub(super) fn runs(&self, facing: i8) -> impl Iterator<Item = Stretch> {
         let mut ended = 0;
         (0..RUNS).map_while(move |place| {
             let length = u32::from((self.lengths[place / 8] >> (place % 8 * 8)) as u8);
             let direction = relative((self.directions >> (4 * place)) as u16 & STICK, facing);
-            let run = Run { direction, began: ended + length.checked_sub(1)?, ended };
+            let run = Stretch { direction, began: ended + length.checked_sub(1)?, ended };
             ended += length;
             Some(run)
         })

@@ -18,9 +18,9 @@ use super::{
     origin_bit, vocabulary,
 };
 use crate::bodies::Bodies;
-use crate::boxes::HALF;
 use crate::def::{self, Area, MoveKind, Origin, Settings, Tables};
 use crate::input::Command;
+use crate::kit::HALF;
 use crate::state::{Keys, MAX_REFUNDS, StunTags};
 
 /// How many spawned bodies one fighter can have out, of all kinds.

@@ -32,6 +32,8 @@ use crate::def::{self, Presentation, Settings};
 use crate::input;
 use crate::state::{Keys, StunTags};
 
+pub(crate) const HALF: Num = Num::ratio(1, 2);
+
 /// The most moves that a character has. The numbers of other characters' moves start above it.
 const MAX_MOVES: usize = 128;
 

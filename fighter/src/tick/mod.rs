@@ -82,7 +82,7 @@ pub(crate) struct Tick<'a> {
     /// Whatever may run content goes through [`run`](Self::run).
     world: &'a mut World,
     buffers: &'a mut Buffers,
-    /// Copies by seat, which `commit` writes back.
+    /// Copies by seat, which `write_back` writes back.
     bodies: &'a mut [BodyState],
     round: RoundState,
     /// By side, the seat of the fighter that the player controls.
@@ -168,7 +168,7 @@ impl<'a> Tick<'a> {
         self.show_states();
     }
 
-    pub(crate) fn commit(&mut self) {
+    pub(crate) fn write_back(&mut self) {
         self.publish();
         self.copy_events();
     }

@@ -9,7 +9,7 @@ use crate::format::{End, Frames, Packed, digest_of, short};
 use crate::signing::Audit;
 use crate::{Divergence, Ending, Header, Rejection, rules};
 
-pub(super) struct Run<G: Simulation> {
+pub(super) struct Playthrough<G: Simulation> {
     pub(super) rules: Arc<G::Rules>,
     pub(super) game: G,
     pub(super) inputs: Vec<G::Input>,
@@ -38,7 +38,7 @@ pub(super) struct Decided {
     pub(super) has_outro: bool,
 }
 
-impl<G: Simulation> Run<G> {
+impl<G: Simulation> Playthrough<G> {
     pub(super) fn new(
         header: &Header,
         rules: Arc<G::Rules>,

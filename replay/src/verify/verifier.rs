@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use hitstop_core::{Digest, Simulation};
 
-use super::run::Run;
+use super::run::Playthrough;
 use super::{Report, VerifyOptions};
 use crate::format::{Item, Reader, Roster};
 use crate::signing::Audit;
@@ -15,7 +15,7 @@ use crate::{Ending, Header, Note, Rejection, Verdict};
 pub struct Verifier<G: Simulation> {
     options: VerifyOptions<G>,
     reader: Reader,
-    run: Option<Run<G>>,
+    run: Option<Playthrough<G>>,
     ending: Option<Ending>,
     rejection: Option<Rejection>,
 }
@@ -186,7 +186,7 @@ impl<G: Simulation> Verifier<G> {
             (Item::Header(header), _) => self.options.check_header(header)?,
             (Item::Content(header, content), run) => {
                 let rules = self.options.rules(header, content)?;
-                *run = Some(Run::new(header, rules, self.options.budget(header))?);
+                *run = Some(Playthrough::new(header, rules, self.options.budget(header))?);
             }
             (Item::State(state), Some(run)) => {
                 run.check_state(state)?;

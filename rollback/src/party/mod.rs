@@ -2,7 +2,6 @@
 //! are in it. It knows no game.
 
 mod archive;
-mod desync;
 mod exchange;
 mod ledger;
 mod membership;
@@ -17,7 +16,6 @@ use hitstop_core::{MAX_STATE_BYTES, Player};
 use hitstop_replay::{Note, NoteKind};
 
 pub(crate) use self::archive::Archive;
-pub use self::desync::Desync;
 use self::exchange::Outbox;
 use self::ledger::Ledger;
 use self::membership::{Change, Membership, Rejoin, Step};

@@ -5,12 +5,12 @@ use std::time::Duration;
 use hitstop_core::Simulation;
 use hitstop_replay::Ending;
 
+use super::Party;
 use super::talk::Stance;
-use super::{Desync, Party};
 use crate::machines::{Machine, Machines};
 use crate::mesh::Mesh;
 use crate::run::Run;
-use crate::{SessionEnd, Waiting};
+use crate::{Desync, SessionEnd, Waiting};
 
 /// A shorter silence is not worth a message.
 const WAIT_SHOWN_AFTER: Duration = Duration::from_millis(500);

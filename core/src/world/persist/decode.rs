@@ -308,8 +308,8 @@ impl ActorDecoder<'_, '_> {
         self.input.require(count <= self.sizes.targets, "a pool is overfull")?;
         for _ in 0..count {
             let (run, task) = (self.input.field()?, self.input.field()?);
-            let level = self.input.count(MAX_COUNTERS)? as u32;
-            let found = Found { run, task, level, actor: self.input.field()? };
+            let depth = self.input.count(MAX_COUNTERS)? as u32;
+            let found = Found { run, task, depth, actor: self.input.field()? };
             let in_order = self.actor.targets.last().is_none_or(|last| last.key() <= found.key());
             self.input.require(
                 in_order && self.actor.holds_list(&found),

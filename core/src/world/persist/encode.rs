@@ -122,7 +122,7 @@ fn encode_actor(rules: &Tables, actor: ActorRef<'_>, out: &mut Encoder) {
         out.group(format_args!("target [{index}]"), |out| {
             out.field("run", &found.run);
             out.field("task", &found.task);
-            out.field("level", &found.level);
+            out.field("depth", &found.depth);
             out.field("actor", &found.actor);
         });
     }

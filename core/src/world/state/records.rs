@@ -246,7 +246,7 @@ pub(crate) struct Task {
     pub(crate) timeline_since: u32,
     /// A bit for each counter that a loop over targets is using.
     pub(crate) loops: u8,
-    /// A bit for each level at which it has searched, and for each at which it aims at the first found.
+    /// A bit for each loop depth at which it has searched, and for each at which it aims at the first found.
     pub(crate) found: u8,
     pub(crate) aims: u8,
     pub(crate) padding: u8,
@@ -260,14 +260,14 @@ pub(crate) struct Task {
 sparse!(Task { run, at, wakes, timeline, timeline_since, open_windows, state, parent, branches, since, counters, watched, listening, awaited, loops, found, aims }
     skip { serial, ability, running, round, padding });
 
-/// One target that a search found. These are sorted by run, task and level, and then as found.
+/// One target that a search found. These are sorted by run, task and loop depth, and then as found.
 #[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
 #[repr(C)]
 pub(crate) struct Found {
     pub(crate) run: RunSerial,
     /// None for the task that the run began with.
     pub(crate) task: TaskSerial,
-    pub(crate) level: u32,
+    pub(crate) depth: u32,
     pub(crate) actor: ActorId,
 }
 

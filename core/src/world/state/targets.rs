@@ -1,7 +1,7 @@
 //! The lists that searches have found, and whom each task's steps are for.
 //!
-//! A task has a *level* for its own steps, and one more inside each `for_each_target`. A search
-//! keeps its list at the level where it ran, so nothing further in, and no other branch, can replace
+//! A task has a *loop depth* for its own steps, and one more inside each `for_each_target`. A search
+//! keeps its list at the depth where it ran, so nothing further in, and no other branch, can replace
 //! it. A loop goes through the nearest list, looking outwards and then at the task's parents.
 
 use std::ops::Range;
@@ -15,7 +15,7 @@ use crate::serial::{RunSerial, Serial, TaskSerial};
 impl Task {
     /// 0 outside any loop over targets, and otherwise one more than the innermost one's counter.
     #[inline]
-    pub(crate) fn level(&self) -> u8 {
+    pub(crate) fn loop_depth(&self) -> u8 {
         (u8::BITS - self.loops.leading_zeros()) as u8
     }
 
@@ -25,15 +25,15 @@ impl Task {
     }
 
     #[inline]
-    fn list_key(&self, level: u8) -> (RunSerial, TaskSerial, u32) {
-        (self.run, self.list_owner(), level.into())
+    fn list_key(&self, depth: u8) -> (RunSerial, TaskSerial, u32) {
+        (self.run, self.list_owner(), depth.into())
     }
 }
 
 impl Found {
     #[inline]
     pub(crate) fn key(&self) -> (RunSerial, TaskSerial, u32) {
-        (self.run, self.task, self.level)
+        (self.run, self.task, self.depth)
     }
 }
 
@@ -41,22 +41,22 @@ impl Actor {
     /// Whom a task's steps are for: the first that its last search found, unless a loop has since
     /// gone through them; or else its loop's present target; or else its parent's, or its run's.
     pub(crate) fn target_of(&self, run: &Run, task: &Task) -> ActorId {
-        let level = task.level();
-        if task.aims >> level & 1 == 1 {
-            return self.listed(run, task, level, 0).unwrap_or_default();
+        let depth = task.loop_depth();
+        if task.aims >> depth & 1 == 1 {
+            return self.listed(run, task, depth, 0).unwrap_or_default();
         }
-        if let Some(counter) = level.checked_sub(1) {
+        if let Some(counter) = depth.checked_sub(1) {
             let index = task.counters[usize::from(counter)].wrapping_sub(1);
             return self.listed(run, task, counter, index).unwrap_or_default();
         }
         self.parent_of(task).map_or(run.target, |parent| self.target_of(run, parent))
     }
 
-    /// One target of the list that a task sees at `level`.
-    pub(crate) fn listed(&self, run: &Run, task: &Task, level: u8, index: u32) -> Option<ActorId> {
-        let own = (task.found & ((2 << level) - 1)).checked_ilog2().map(|level| level as u8);
+    /// One target of the list that a task sees at `depth`.
+    pub(crate) fn listed(&self, run: &Run, task: &Task, depth: u8, index: u32) -> Option<ActorId> {
+        let own = (task.found & ((2 << depth) - 1)).checked_ilog2().map(|depth| depth as u8);
         if let (None, Some(parent)) = (own, self.parent_of(task)) {
-            return self.listed(run, parent, parent.level(), index);
+            return self.listed(run, parent, parent.loop_depth(), index);
         }
         let key = task.list_key(own.unwrap_or(0));
         let list = &self.targets[self.targets.partition_point(|found| found.key() < key)..];
@@ -69,18 +69,18 @@ impl Actor {
 
     /// How many targets it holds, leaving out those that a search by `task` would replace.
     pub(crate) fn other_targets(&self, task: &Task) -> usize {
-        self.targets.len() - self.lists(task, task.level()..u8::MAX).len()
+        self.targets.len() - self.lists(task, task.loop_depth()..u8::MAX).len()
     }
 
-    /// Replaces the list at a task's present level, and aims the task at the first in it.
+    /// Replaces the list at a task's present depth, and aims the task at the first in it.
     pub(crate) fn set_found(&mut self, serial: TaskSerial, actors: &[ActorId]) {
         let Some(place) = self.task_place(serial) else { return };
         let task = &mut self.tasks[place];
-        let level = task.level();
-        (task.found, task.aims) = (task.found | 1 << level, task.aims | 1 << level);
+        let depth = task.loop_depth();
+        (task.found, task.aims) = (task.found | 1 << depth, task.aims | 1 << depth);
         let (run, owner) = (task.run, task.list_owner());
-        let old = self.lists(&self.tasks[place], level..level + 1);
-        let entry = |&actor| Found { run, task: owner, level: level.into(), actor };
+        let old = self.lists(&self.tasks[place], depth..depth + 1);
+        let entry = |&actor| Found { run, task: owner, depth: depth.into(), actor };
         self.targets.drain(old.clone());
         debug_assert!(self.targets.len() + actors.len() <= self.targets.capacity());
         self.targets.extend(actors.iter().map(entry));
@@ -99,17 +99,17 @@ impl Actor {
         if self.tasks[place].loops >> counter != 0 {
             self.leave_loops(place, counter);
             let task = &mut self.tasks[place];
-            task.aims &= !(1 << task.level());
+            task.aims &= !(1 << task.loop_depth());
         }
     }
 
     #[inline]
     fn leave_loops(&mut self, place: Place<Task>, counter: u8) {
-        let (task, kept_levels) = (&mut self.tasks[place], (2 << counter) - 1);
+        let (task, kept_depths) = (&mut self.tasks[place], (2 << counter) - 1);
         task.loops &= (1 << counter) - 1;
-        task.aims &= kept_levels;
-        if task.found > kept_levels {
-            task.found &= kept_levels;
+        task.aims &= kept_depths;
+        if task.found > kept_depths {
+            task.found &= kept_depths;
             self.targets.drain(self.lists(&self.tasks[place], counter + 1..u8::MAX));
         }
     }
@@ -132,13 +132,13 @@ impl Actor {
         self.task_place(task.parent).map(|place| &self.tasks[place])
     }
 
-    /// Where a task's lists at some levels are, or would go.
-    fn lists(&self, task: &Task, levels: Range<u8>) -> Range<usize> {
-        let start_of = |level: u8| {
-            let key = task.list_key(level);
+    /// Where a task's lists at some depths are, or would go.
+    fn lists(&self, task: &Task, depths: Range<u8>) -> Range<usize> {
+        let start_of = |depth: u8| {
+            let key = task.list_key(depth);
             self.targets.partition_point(|found| found.key() < key)
         };
-        start_of(levels.start)..start_of(levels.end)
+        start_of(depths.start)..start_of(depths.end)
     }
 }
 

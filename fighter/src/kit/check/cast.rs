@@ -5,9 +5,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use hitstop_core::Num;
 
 use super::{Checker, MAX_FRAMES, TINY};
-use crate::boxes::HALF;
 use crate::def::{Character, Tables};
 use crate::input::MAX_BUTTONS;
+use crate::kit::HALF;
 use crate::kit::MAX_MOVES;
 use crate::kit::script::ability_name;
 use crate::kit::uses::Uses;

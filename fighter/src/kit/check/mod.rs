@@ -14,8 +14,8 @@ use hitstop_core::{Behaviour, Num, Problem, Rules, Segment, nearest};
 use super::blow::{ACTORS, MAX_TICKS as MAX_FRAMES};
 use super::uses::Uses;
 use crate::bodies::MAX_LENGTH;
-use crate::boxes::HALF;
 use crate::def::{Area, Settings, Tables, Velocity};
+use crate::kit::HALF;
 
 pub(super) const MAX_CHARACTERS: usize = 256;
 /// The most entries in each of a move's lists, which a tick may search.
