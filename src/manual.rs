@@ -18,3 +18,8 @@ pages! {
     rust "../docs/rust.md"
     tutorial "../docs/tutorial.md"
 }
+
+#[cfg(feature = "online")]
+pages! {
+    online "../docs/online.md"
+}

@@ -1,6 +1,6 @@
 //! `--server` and `--room` in a build without the feature `online`.
 
-use crate::cli::Failure;
+use crate::cli::{Console, Failure};
 use crate::replay::Identity;
 use crate::rollback::{Address, Transport};
 
@@ -13,11 +13,12 @@ impl Visit {
         server: &str,
         _: Option<&str>,
         _: (u8, Option<&Identity>),
+        console: &Console,
     ) -> Result<Self, Failure> {
-        Self::as_spectator(server, "")
+        Self::as_spectator(server, "", console)
     }
 
-    pub(super) fn as_spectator(_: &str, _: &str) -> Result<Self, Failure> {
+    pub(super) fn as_spectator(_: &str, _: &str, _: &Console) -> Result<Self, Failure> {
         Err(Failure::could_not_run(
             "--server needs the feature `online` of the crate `hitstop`, which this build lacks; \
              build with `cargo build --release --features online`",

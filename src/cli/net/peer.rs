@@ -120,10 +120,10 @@ impl Arguments {
         settings
     }
 
-    fn open(&self, identity: Option<&Identity>) -> Result<Way, Failure> {
+    fn open(&self, identity: Option<&Identity>, console: &Console) -> Result<Way, Failure> {
         if let Some(server) = &self.live.server {
             let player = (self.machines.unwrap_or(2), identity);
-            let visit = Visit::as_player(server, self.live.room.as_deref(), player)?;
+            let visit = Visit::as_player(server, self.live.room.as_deref(), player, console)?;
             let (transport, remote, code) = (visit.transport(), visit.host(), visit.code());
             let greeting = Some(match remote {
                 None => format!("hosting room {code}; join with --server {server} --room {code}"),
@@ -212,7 +212,8 @@ impl Job for Peer<'_> {
         let settings = arguments.settings(&locals, G::tick_rate(&rules), identity.clone());
         let out = &arguments.live.out;
         let mut destination = Destination::check(out, console)?;
-        let Way { transport, remote, visit, greeting } = arguments.open(identity.as_ref())?;
+        let Way { transport, remote, visit, greeting } =
+            arguments.open(identity.as_ref(), console)?;
         let session = match remote {
             Some(remote) => {
                 let claims = arguments.claims(players, arguments.machines);

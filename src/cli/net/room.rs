@@ -2,7 +2,7 @@
 
 use std::mem;
 
-use crate::cli::{Failure, escape};
+use crate::cli::{Console, Failure, escape};
 use crate::online::{Entry, Error, Path, Room, State};
 use crate::replay::Identity;
 use crate::rollback::{Address, Transport};
@@ -20,18 +20,25 @@ impl Visit {
         server: &str,
         code: Option<&str>,
         (machines, identity): (u8, Option<&Identity>),
+        console: &Console,
     ) -> Result<Self, Failure> {
         let entry = code.map_or_else(Entry::make, Entry::open).with_players(machines);
-        Self::enter(server, &identity.into_iter().fold(entry, Entry::with_identity))
+        Self::enter(server, &identity.into_iter().fold(entry, Entry::with_identity), console)
     }
 
-    pub(super) fn as_spectator(server: &str, code: &str) -> Result<Self, Failure> {
-        Self::enter(server, &Entry::watch(code))
+    pub(super) fn as_spectator(
+        server: &str,
+        code: &str,
+        console: &Console,
+    ) -> Result<Self, Failure> {
+        Self::enter(server, &Entry::watch(code), console)
     }
 
-    fn enter(server: &str, entry: &Entry) -> Result<Self, Failure> {
-        match Room::enter(server, entry).and_then(|room| room.wait().map(|()| room)) {
-            Ok(room) => Ok(Self { room, state: State::Entered, paths: Vec::new() }),
+    fn enter(server: &str, entry: &Entry, console: &Console) -> Result<Self, Failure> {
+        let room = Room::enter(server, entry).map_err(|it| Failure::could_not_run(escape(it)))?;
+        console.note(format_args!("calling {}", escape(server)));
+        match room.wait() {
+            Ok(()) => Ok(Self { room, state: State::Entered, paths: Vec::new() }),
             Err(refusal @ Error::Refused(_)) => Err(Failure::finding(escape(refusal))),
             Err(error) => Err(Failure::could_not_run(escape(error))),
         }

@@ -27,7 +27,8 @@ impl Arguments {
     pub(super) fn run<S: Games>(self, console: &Console) -> Result<Status, Failure> {
         let mut destination = Destination::check(&self.live.out, console)?;
         let room = self.live.server.as_deref().zip(self.live.room.as_deref());
-        let visit = room.map(|(server, code)| Visit::as_spectator(server, code)).transpose()?;
+        let visit =
+            room.map(|(server, code)| Visit::as_spectator(server, code, console)).transpose()?;
         // Only the stream's header tells which game it is.
         let mut game = None::<String>;
         loop {

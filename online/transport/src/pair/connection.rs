@@ -110,8 +110,8 @@ impl Connection {
         self.ice.path()
     }
 
-    pub(super) fn is_up(&self) -> bool {
-        self.ice.is_up() && !matches!(&self.framing, Framing::Channel(it) if !it.is_open())
+    pub(super) fn is_up(&self, now: Instant) -> bool {
+        self.ice.is_up(now) && !matches!(&self.framing, Framing::Channel(it) if !it.is_open())
     }
 
     /// Whether a datagram has ever come by it.
@@ -121,7 +121,8 @@ impl Connection {
 
     /// Whether it is enough to send by it alone.
     pub(super) fn is_trusted(&self, now: Instant) -> bool {
-        self.has_carried && self.unanswered_since.is_none_or(|since| now - since < DOUBT_AFTER)
+        let is_heard = self.unanswered_since.is_none_or(|since| now - since < DOUBT_AFTER);
+        self.has_carried && is_heard && self.is_up(now)
     }
 
     /// Says whether the datagram is on its way.

@@ -10,7 +10,6 @@ use rtc_ice::agent::agent_config::AgentConfig;
 use rtc_ice::agent::{Agent, Credentials};
 use rtc_ice::candidate::{Candidate, CandidateType, unmarshal_candidate};
 use rtc_ice::mdns::MulticastDnsMode;
-use rtc_ice::state::ConnectionState;
 use sansio::Protocol;
 
 use super::Equipment;
@@ -25,9 +24,11 @@ const MAX_CHECKS: u16 = 50;
 const ROUTED_WAIT: Duration = Duration::from_millis(200);
 /// How long TURN waits for a direct path. Play has begun meanwhile, through the server.
 const TURN_WAIT: Duration = Duration::from_secs(2);
-const KEEPALIVE_INTERVAL: Duration = Duration::from_millis(400);
+const KEEPALIVE_INTERVAL: Duration = Duration::from_millis(200);
 /// Well within a session's time-out, so that the relay takes over in time.
 const DOWN_AFTER: Duration = Duration::from_secs(2);
+/// How STUN's answer to a check begins.
+const BINDING_SUCCESS: [u8; 2] = [1, 1];
 /// Each is an address to which another member makes this machine send checks.
 const MAX_REMOTE_CANDIDATES: usize = 32;
 
@@ -36,6 +37,8 @@ pub(super) struct Ice {
     ports: Vec<Port>,
     /// The way that the other machine's last packet came.
     last_route: Option<Route>,
+    /// When a check of this machine's was last answered.
+    answered_at: Option<Instant>,
     unannounced: Vec<String>,
 }
 
@@ -62,14 +65,19 @@ impl Ice {
             prflx_acceptance_min_wait: Some(ROUTED_WAIT),
             relay_acceptance_min_wait: Some(TURN_WAIT),
             keepalive_interval: Some(KEEPALIVE_INTERVAL),
-            disconnected_timeout: Some(DOWN_AFTER),
             // It never gives a path up, since without the server there would be no other.
             failed_timeout: Some(Duration::ZERO),
             ..AgentConfig::default()
         };
         let crypto = &equipment.crypto;
         let agent = Agent::new(now, Arc::new(config), crypto.clone()).map_err(Error::system)?;
-        let mut ice = Self { agent, ports: Vec::new(), last_route: None, unannounced: Vec::new() };
+        let mut ice = Self {
+            agent,
+            ports: Vec::new(),
+            last_route: None,
+            answered_at: None,
+            unannounced: Vec::new(),
+        };
         for network in &equipment.networks {
             let port = Port::open(now, network, crypto.clone(), registry)?;
             ice.add_local(CandidateType::Host, port.local(), None);
@@ -114,9 +122,10 @@ impl Ice {
         Ok(())
     }
 
-    /// Whether a path has been chosen, and the other machine's checks or answers still come.
-    pub(super) fn is_up(&self) -> bool {
-        self.agent.state() == ConnectionState::Connected
+    /// Whether there is a path that works both ways. The agent's own state would be content with
+    /// hearing the other machine.
+    pub(super) fn is_up(&self, now: Instant) -> bool {
+        self.route().is_some() && self.answered_at.is_some_and(|at| now - at < DOWN_AFTER)
     }
 
     pub(super) fn path(&self) -> Option<Path> {
@@ -178,7 +187,10 @@ impl Ice {
     fn hear(&mut self, now: Instant, route: Route, packet: Vec<u8>) -> Option<Vec<u8>> {
         // RFC 7983 gives STUN the first bytes 0 to 3.
         if *packet.first()? <= 3 {
-            let _ = self.agent.handle_read(route.tag(now, &packet));
+            let is_authentic = self.agent.handle_read(route.tag(now, &packet)).is_ok();
+            if is_authentic && packet.starts_with(&BINDING_SUCCESS) {
+                self.answered_at = Some(now);
+            }
             return None;
         }
         self.agent.is_valid_non_stun_traffic(now, route.context()).then(|| {

@@ -27,8 +27,6 @@ const IN_USE_FOR: Duration = Duration::from_secs(2);
 /// as long, since a network that blocks UDP will go on doing so.
 const OFFER_AGAIN_AFTER: Duration = Duration::from_secs(10);
 const MAX_DOUBLINGS: u32 = 5;
-/// The relay counts as working for this long after it brought a datagram.
-const RELAY_WORKS_FOR: Duration = Duration::from_millis(250);
 /// How long a connection may be down with nobody in its seat. Routers have forgotten it by then.
 const FORGET_AFTER: Duration = Duration::from_secs(60);
 
@@ -52,20 +50,11 @@ pub(crate) struct Pair {
     /// When the connection was last up, or was begun.
     up_at: Instant,
     used_at: Option<Instant>,
-    relayed_at: Option<Instant>,
 }
 
 impl Pair {
     pub(crate) fn new(other: Member, now: Instant) -> Self {
-        Self {
-            other,
-            is_present: false,
-            connection: None,
-            attempt: 0,
-            up_at: now,
-            used_at: None,
-            relayed_at: None,
-        }
+        Self { other, is_present: false, connection: None, attempt: 0, up_at: now, used_at: None }
     }
 
     /// One of the two has come to the server. A connection from before is kept until it is replaced.
@@ -98,9 +87,7 @@ impl Pair {
     pub(crate) fn send(&mut self, datagram: &[u8], context: &mut Context) {
         let now = context.now;
         self.used_at = Some(now);
-        // A path that works only from here must fall silent, or the other would go on trusting it.
-        let relay_works = self.relayed_at.is_some_and(|at| now - at < RELAY_WORKS_FOR);
-        let connection = self.connection.as_mut().filter(|it| it.is_up() || !relay_works);
+        let connection = self.connection.as_mut();
         let is_sent = connection.is_some_and(|it| it.send(now, datagram) && it.is_trusted(now));
         if !is_sent && let Some(id) = self.id() {
             context.server.relay(id, datagram);
@@ -108,7 +95,7 @@ impl Pair {
     }
 
     pub(crate) fn hear_relayed(&mut self, datagram: Vec<u8>, context: &mut Context) {
-        (self.used_at, self.relayed_at) = (Some(context.now), Some(context.now));
+        self.used_at = Some(context.now);
         context.received.push((self.other.seat, datagram));
     }
 
@@ -130,7 +117,7 @@ impl Pair {
         }
         let Some(connection) = &mut self.connection else { return };
         let found = connection.advance(now);
-        if connection.is_up() {
+        if connection.is_up(now) {
             self.up_at = now;
         }
         context.received.extend(found.datagrams.into_iter().map(|it| (self.other.seat, it)));
@@ -152,7 +139,7 @@ impl Pair {
         self.is_present
             && self.is_offerer(context)
             && self.used_at.is_some_and(|at| context.now - at < IN_USE_FOR)
-            && !self.connection.as_ref().is_some_and(Connection::is_up)
+            && !self.connection.as_ref().is_some_and(|it| it.is_up(context.now))
             && context.now - self.up_at >= patience
     }
 
