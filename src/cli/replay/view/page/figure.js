@@ -1,115 +1,140 @@
-// A body as a stick figure, posed from its box alone.
-
-import { clamp, INK, tint } from './dom.js';
+// A figure, painted over its joints. The game in a browser draws with this too.
 
 /** @import { Pen } from './dom.js' */
-/** @import { Camera, Shape } from './stage.js' */
+/** @import { Point } from './paint.js' */
 
 /**
- * @typedef {[x: number, y: number]} Point A point on the canvas.
- * @typedef {(forward: number, up: number) => Point} Place From shares of a body's width and height.
- * @typedef {Record<'hip' | 'neck' | 'head', Point> & Record<'nearArm' | 'farArm' | 'nearLeg' | 'farLeg', [Point, Point]>} Pose
+ * @typedef {[middle: Point, end: Point]} Limb
+ * @typedef {Record<'hip' | 'neck' | 'head', Point> & Record<'nearArm' | 'farArm' | 'nearLeg' | 'farLeg', Limb>} Pose Joints on the canvas.
+ * @typedef {[centre: Point, radius: number]} Disc Its radius is a share of the figure's height.
  */
 
 /**
- * A figure that fills the body's box. It reaches for its attack with a hand or a foot.
- * @param {Pen} pen
- * @param {Camera} camera
- * @param {Shape} body
- * @param {Shape | undefined} attack
- * @param {number} ground
+ * A figure's colours, and its build.
+ * @typedef {object} Look
+ * @property {string} cloth
+ * @property {string} trousers
+ * @property {string} arms
+ * @property {string} skin
+ * @property {string} gloves
+ * @property {number} [girth] How thick its body and limbs are: 1 unless set.
+ * @property {() => void} [dress] Paints whatever else it wears, over all but the near arm.
  */
-export function drawBody(pen, camera, body, attack, ground) {
-  const [tall, wide] = [body.top - body.bottom, body.right - body.left];
-  const size = Math.max(Math.min(wide * 2.6, tall * 1.5), wide) * camera.scale;
-  const ahead = body.facesLeft ? -1 : 1;
-  /** @type {Place} */
-  const point = (forward, up) => [camera.x(body.x + ahead * forward * wide), camera.y(body.bottom + up * tall)];
-  const pose = poseOf(point, body, attack, camera, body.bottom > ground);
-  const colour = tint(body.owner);
-  const shade = `color-mix(in srgb, ${colour} 58%, #1a1e3c)`;
-  /** @type {(style: string, girth: number, ...joints: Point[]) => void} */
-  const limb = (style, girth, ...joints) => {
-    Object.assign(pen, { strokeStyle: style, lineWidth: girth * size, lineCap: 'round', lineJoin: 'round' });
-    pen.beginPath();
-    for (const joint of joints) pen.lineTo(...joint);
-    pen.stroke();
-  };
-  /** @type {(style: string, radius: number, centre: Point, squash?: number) => void} */
-  const blob = (style, radius, [x, y], squash = 1) => {
-    pen.fillStyle = style;
-    pen.beginPath();
-    pen.ellipse(x, y, radius * size, radius * size * squash, 0, 0, 2 * Math.PI);
-    pen.fill();
-  };
-  blob('#00000066', 0.27, [camera.x(body.x), camera.y(ground) + 5], 0.12);
-  limb(shade, 0.062, pose.neck, ...pose.farArm);
-  blob(shade, 0.047, pose.farArm[1]);
-  limb(shade, 0.082, pose.hip, ...pose.farLeg);
-  limb(colour, 0.082, pose.hip, ...pose.nearLeg);
-  limb(colour, 0.145, pose.hip, pose.neck);
-  blob(colour, 0.08, pose.head);
-  limb(
-    '#171a30',
-    0.022,
-    [pose.head[0] + ahead * 0.025 * size, pose.head[1] - 0.012 * size],
-    [pose.head[0] + ahead * 0.064 * size, pose.head[1] - 0.012 * size],
-  );
-  limb(`color-mix(in srgb, ${colour} 72%, white)`, 0.062, pose.neck, ...pose.nearArm);
-  blob(INK.text, 0.05, pose.nearArm[1]);
-}
 
 /**
- * @param {Place} point
- * @param {Shape} body
- * @param {Shape | undefined} attack
- * @param {Camera} camera
- * @param {boolean} airborne
- * @returns {Pose}
+ * A colour with this many hundredths of another.
+ * @type {(colour: string, other: string, percent: number) => string}
  */
-function poseOf(point, body, attack, camera, airborne) {
-  const tallness = (body.top - body.bottom) / (body.right - body.left);
-  if (tallness < 1) return lyingPose(point);
-  const stride = airborne ? 0 : Math.sin((body.x / (body.right - body.left)) * 4) * 0.1;
-  const squat = clamp(2.3 - tallness, 0, 1);
-  const reeling = /^(hitstun|grabbed)$/.test(body.label);
-  const lean = (attack ? 0.14 : reeling ? -0.3 : 0.04) + squat * 0.12;
-  /** @type {Pose} */
-  const pose = {
-    hip: point(-0.06 - squat * 0.2, 0.46 - squat * 0.18),
-    neck: point(lean, 0.72 - squat * 0.13),
-    head: point(lean + (reeling ? -0.1 : 0.06), 0.91 - squat * 0.05),
-    nearArm: [point(lean + 0.22, 0.57 - squat * 0.14), point(lean + 0.5, 0.72 - squat * 0.12)],
-    farArm: [point(lean + 0.04, 0.55 - squat * 0.14), point(lean + 0.34, 0.63 - squat * 0.12)],
-    nearLeg: airborne
-      ? [point(0.4, 0.42), point(0.18, 0.18)]
-      : [point(0.28 + squat * 0.15, 0.28), point(0.33 + stride, 0.04)],
-    farLeg: airborne
-      ? [point(0.1, 0.26), point(-0.3, 0.1)]
-      : [point(-0.16 + squat * 0.3, 0.24 - squat * 0.12), point(-0.42 - stride, 0.04)],
-  };
-  if (attack) {
-    const kicks = attack.kind === 'hit' && attack.y < body.bottom + (body.top - body.bottom) * 0.5;
-    /** @type {Point} */
-    const tip = [camera.x((attack.x + (body.facesLeft ? attack.left : attack.right)) / 2), camera.y(attack.y)];
-    const root = kicks ? pose.hip : pose.neck;
-    pose[kicks ? 'nearLeg' : 'nearArm'] = [[(root[0] + tip[0]) / 2, (root[1] + tip[1]) / 2 + (kicks ? -5 : 5)], tip];
+export const mix = (colour, other, percent) => `color-mix(in srgb, ${other} ${percent}%, ${colour})`;
+
+/** Paints the parts of one figure. */
+export class Brush {
+  #pen;
+  #size;
+  #outline;
+
+  /**
+   * @param {Pen} pen
+   * @param {number} size The figure's height in pixels.
+   * @param {string} [outline] The colour of a line around each part.
+   */
+  constructor(pen, size, outline) {
+    this.#pen = pen;
+    this.#size = size;
+    this.#outline = outline;
   }
-  return pose;
+
+  /**
+   * A part that runs through these discs, with its outline.
+   * @param {string} colour
+   * @param {...Disc} discs
+   */
+  part(colour, ...discs) {
+    if (this.#outline) this.#fill(this.#outline, discs, 0.009);
+    this.#fill(colour, discs, 0);
+  }
+
+  /**
+   * The same with no outline.
+   * @param {string} colour
+   * @param {...Disc} discs
+   */
+  mark(colour, ...discs) {
+    this.#fill(colour, discs, 0);
+  }
+
+  /**
+   * Finds points beside a joint, by how far ahead and above they are in shares of the figure's height.
+   * @param {Point} joint
+   * @param {Point} below The joint that is straight below it when the figure is upright.
+   * @param {number} ahead 1 if the figure faces right, and -1 if left.
+   * @returns {(forward: number, up: number) => Point}
+   */
+  around([x, y], below, ahead) {
+    const tilt = Math.atan2(x - below[0], below[1] - y);
+    const [sin, cos] = [Math.sin(tilt) * this.#size, Math.cos(tilt) * this.#size];
+    return (forward, up) => [x + ahead * forward * cos + up * sin, y + ahead * forward * sin - up * cos];
+  }
+
+  /**
+   * @param {string} colour
+   * @param {Disc[]} discs
+   * @param {number} margin
+   */
+  #fill(colour, discs, margin) {
+    const pen = this.#pen;
+    pen.fillStyle = colour;
+    pen.beginPath();
+    for (let at = 0; at < Math.max(discs.length - 1, 1); at++) {
+      const [[from, near], [to, far]] = [discs[at], discs[at + 1] ?? discs[at]];
+      const side = Math.atan2(to[1] - from[1], to[0] - from[0]) + Math.PI / 2;
+      const [first, second] = [(near + margin) * this.#size, (far + margin) * this.#size];
+      pen.moveTo(from[0] + first * Math.cos(side), from[1] + first * Math.sin(side));
+      pen.arc(...from, first, side, side + Math.PI);
+      pen.arc(...to, second, side + Math.PI, side + 2 * Math.PI);
+    }
+    pen.fill();
+  }
 }
 
 /**
- * @param {Place} point
- * @returns {Pose}
+ * Paints a figure from back to front.
+ * @param {Brush} brush
+ * @param {Pose} pose
+ * @param {number} ahead 1 if it faces right, and -1 if left.
+ * @param {Look} look
  */
-function lyingPose(point) {
-  return {
-    hip: point(0.05, 0.2),
-    neck: point(-0.25, 0.22),
-    head: point(-0.42, 0.26),
-    nearArm: [point(-0.14, 0.45), point(-0.02, 0.4)],
-    farArm: [point(-0.3, 0.5), point(-0.2, 0.7)],
-    nearLeg: [point(0.26, 0.55), point(0.42, 0.12)],
-    farLeg: [point(0.28, 0.2), point(0.5, 0.12)],
+export function drawFigure(brush, { hip, neck, head, ...limbs }, ahead, { girth = 1, ...look }) {
+  /** @type {(colour: string) => string} */
+  const shaded = colour => mix(colour, '#1a1e3c', 36);
+  /** @type {(limb: Limb, sleeve: string, glove: string) => void} */
+  const arm = ([elbow, hand], sleeve, glove) => {
+    brush.part(sleeve, [neck, 0.043 * girth], [elbow, 0.033 * girth], [hand, 0.028]);
+    brush.part(glove, [hand, 0.05]);
   };
+  /** @type {(limb: Limb, colour: string) => void} */
+  const leg = ([knee, foot], colour) => brush.part(colour, [hip, 0.062 * girth], [knee, 0.05 * girth], [foot, 0.034]);
+
+  arm(limbs.farArm, shaded(look.arms), shaded(look.gloves));
+  leg(limbs.farLeg, shaded(look.trousers));
+  leg(limbs.nearLeg, look.trousers);
+  brush.part(look.cloth, [hip, 0.066 * girth], [neck, 0.084 * girth]);
+  brush.part(look.skin, [head, 0.08]);
+  const onHead = brush.around(head, neck, ahead);
+  brush.mark('#171a30', [onHead(0.03, 0.008), 0.012], [onHead(0.062, 0.002), 0.009]);
+  look.dress?.();
+  arm(limbs.nearArm, look.arms, look.gloves);
+}
+
+/**
+ * The shadow under a figure.
+ * @param {Pen} pen
+ * @param {Point} centre
+ * @param {number} radius In pixels.
+ */
+export function drawShadow(pen, [x, y], radius) {
+  pen.fillStyle = '#00000066';
+  pen.beginPath();
+  pen.ellipse(x, y, radius, radius * 0.12, 0, 0, 2 * Math.PI);
+  pen.fill();
 }

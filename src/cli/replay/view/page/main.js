@@ -5,8 +5,8 @@ import { byId } from './dom.js';
 import { showHeader } from './header.js';
 import { drawOverview } from './lanes.js';
 import { loadModel } from './model.js';
+import { BOX_COLOURS } from './paint.js';
 import { bindScrubbing } from './scrubbing.js';
-import { BOX_COLOURS } from './stage.js';
 import { Viewer } from './viewer.js';
 
 /** @param {import('./model.js').Model} model */

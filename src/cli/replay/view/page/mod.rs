@@ -5,12 +5,14 @@ use miniz_oxide::deflate::compress_to_vec_zlib;
 use serde::Serialize;
 
 /// The script's modules, each after those that it imports. They share one scope in the page.
-const MODULES: [&str; 15] = [
+const MODULES: [&str; 17] = [
     include_str!("dom.js"),
     include_str!("track.js"),
     include_str!("model.js"),
     include_str!("notation.js"),
+    include_str!("paint.js"),
     include_str!("figure.js"),
+    include_str!("posing.js"),
     include_str!("stage.js"),
     include_str!("hud.js"),
     include_str!("rows.js"),

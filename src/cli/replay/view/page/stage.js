@@ -1,21 +1,15 @@
 // The stage: bodies, projectiles and boxes. A picture depends on its frame alone.
 
-import { begin, clamp, FONT, tint } from './dom.js';
-import { drawBody } from './figure.js';
+import { begin, clamp, FONT, INK, tint } from './dom.js';
+import { BOX_COLOURS, cameraAt, drawBox, drawFlash, drawProjectile } from './paint.js';
+import { drawBody } from './posing.js';
 
 /** @import { Pen } from './dom.js' */
 /** @import { Corners, Model } from './model.js' */
+/** @import { Box, Camera } from './paint.js' */
 
-/**
- * @typedef {Record<'left' | 'bottom' | 'right' | 'top' | 'x' | 'y', number> & { kind: string, owner: number | null, facesLeft: boolean, label: string }} Shape
- * @typedef {{ scale: number, centre: number, x(x: number): number, y(y: number): number }} Camera
- */
+/** @typedef {Box & { x: number, y: number, owner: number | null, facesLeft: boolean, label: string }} Shape */
 
-/**
- * The kinds of shape that are drawn as boxes.
- * @type {Record<string, string>}
- */
-export const BOX_COLOURS = { push: '#c9cee4', hurt: '#4ade9b', throw: '#c792ff', hit: '#ff5470' };
 /** Pixels kept clear for the bars above, and for the floor below. */
 const [HEADROOM, FLOOR] = [58, 36];
 /** The camera is the mean of this many frames on each side, so that it glides. */
@@ -58,7 +52,7 @@ export class Stage {
     drawBackdrop(pen, camera, bounds, width, height);
     for (const shape of shapes) {
       if (shape.kind === 'body') drawBody(pen, camera, shape, attackOf(shape, shapes), bounds[1]);
-      if (shape.kind === 'projectile') drawProjectile(pen, camera, shape);
+      if (shape.kind === 'projectile') drawProjectile(pen, camera, shape, tint(shape.owner));
     }
     for (const shape of withBoxes ? shapes : []) {
       if (shape.kind in BOX_COLOURS) drawBox(pen, camera, shape);
@@ -108,8 +102,7 @@ export class Stage {
     }
     const scale = Math.min(width / (span || 1), Math.max(height - HEADROOM - FLOOR, 40) / (rise || 1));
     const half = Math.min(width / 2 / scale - 24 / scale, (right - left) / 2);
-    centre = clamp(centre, left + half, right - half);
-    return { scale, centre, x: x => width / 2 + (x - centre) * scale, y: y => height - FLOOR - (y - ground) * scale };
+    return cameraAt([clamp(centre, left + half, right - half), ground], [width / 2, height - FLOOR], scale);
   }
 }
 
@@ -168,43 +161,6 @@ function drawBackdrop(pen, camera, [left, ground, right], width, height) {
 }
 
 /**
- * @param {Pen} pen
- * @param {Camera} camera
- * @param {Shape} shape
- */
-function drawProjectile(pen, camera, shape) {
-  const [x, y, colour] = [camera.x(shape.x), camera.y(shape.y), tint(shape.owner)];
-  const radius = Math.max((Math.min(shape.right - shape.left, shape.top - shape.bottom) / 2) * camera.scale, 2);
-  for (let ghost = 5; ghost >= 0; ghost--) {
-    const [centre, reach] = [x + (shape.facesLeft ? 1 : -1) * ghost * radius * 0.55, radius * (1.7 - ghost * 0.22)];
-    const glow = pen.createRadialGradient(centre, y, 0, centre, y, reach);
-    glow.addColorStop(0.2, ghost ? `${colour}88` : '#ffffff');
-    glow.addColorStop(0.55, ghost ? `${colour}44` : `${colour}cc`);
-    glow.addColorStop(1, `${colour}00`);
-    pen.fillStyle = glow;
-    pen.fillRect(centre - reach, y - reach, 2 * reach, 2 * reach);
-  }
-}
-
-/**
- * @param {Pen} pen
- * @param {Camera} camera
- * @param {Shape} shape
- */
-function drawBox(pen, camera, { kind, left, right, bottom, top }) {
-  const [colour, strikes] = [BOX_COLOURS[kind], kind === 'hit' || kind === 'throw'];
-  /** @type {[number, number, number, number]} */
-  const box = [camera.x(left), camera.y(top), (right - left) * camera.scale, (top - bottom) * camera.scale];
-  pen.fillStyle = colour + (strikes ? '48' : kind === 'hurt' ? '12' : '00');
-  pen.strokeStyle = colour + (strikes ? 'ff' : kind === 'hurt' ? 'b0' : '60');
-  pen.lineWidth = strikes ? 2 : 1;
-  pen.setLineDash(kind === 'push' ? [4, 4] : []);
-  pen.fillRect(...box);
-  pen.strokeRect(...box);
-  pen.setLineDash([]);
-}
-
-/**
  * A flash where a hit box overlaps another player's hurt box.
  * @param {Pen} pen
  * @param {Camera} camera
@@ -216,17 +172,7 @@ function drawContact(pen, camera, hit, shapes) {
   if (!hurt) return;
   const x = camera.x((Math.max(hit.left, hurt.left) + Math.min(hit.right, hurt.right)) / 2);
   const y = camera.y((Math.max(hit.bottom, hurt.bottom) + Math.min(hit.top, hurt.top)) / 2);
-  const reach = (hurt.right - hurt.left) * camera.scale * 0.6;
-  const glow = pen.createRadialGradient(x, y, 0, x, y, reach);
-  glow.addColorStop(0.15, '#ffffff');
-  glow.addColorStop(0.7, '#ffc857');
-  pen.fillStyle = glow;
-  pen.beginPath();
-  for (let point = 0; point < 16; point++) {
-    const [angle, radius] = [0.3 + (point * Math.PI) / 8, reach * [1, 0.2, 0.58, 0.2][point % 4]];
-    pen.lineTo(x + radius * Math.cos(angle), y + radius * Math.sin(angle));
-  }
-  pen.fill();
+  drawFlash(pen, [x, y], (hurt.right - hurt.left) * camera.scale * 0.6, INK.warn, 0.3);
 }
 
 /**
