@@ -1,12 +1,12 @@
 //! From uploads to matches.
 
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use hitstop_core::Outcome;
 use serde::{Serialize, Serializer};
 
-use super::{Reason, Refusal};
+use super::{Reason, Refusal, unsigned};
 use crate::{Report, Verdict};
 
 /// One file that a [`Ladder`](super::Ladder) has judged.
@@ -60,7 +60,8 @@ impl Upload {
 }
 
 /// What a match's uploads prove together. The one that proves most speaks for the match, so a loser
-/// cannot spoil it by uploading a false or a short copy.
+/// cannot spoil it by uploading a false or a short copy. A signature of the decision in any of them
+/// counts for all that agree up to there.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Ruling {
     /// The one that proves most is first.
@@ -85,12 +86,13 @@ impl Ruling {
     }
 
     fn new(mut uploads: Vec<Upload>) -> Self {
+        pool_signatures(&mut uploads);
         uploads.sort_by_key(|upload| Reverse(upload.weight()));
         let (best, others) = (&uploads[0], &uploads[1..]);
         let mut refusals = best.refusals.clone();
         // Only what is signed can dispute, and frames after the decision may not be.
         let disputes = |it: &&Upload| {
-            it.result().is_some() && !it.report.trail.has_decision_of(&best.report.trail)
+            it.result().is_some() && it.report.trail.decision() != best.report.trail.decision()
         };
         refusals.extend(others.iter().find(disputes).map(|other| {
             let message = format!("every machine also signed another version, in {}", other.file);
@@ -123,6 +125,27 @@ impl Ruling {
     /// merely stops sooner is not among them.
     pub fn disagreeing(&self) -> impl Iterator<Item = &Upload> {
         self.uploads[1..].iter().filter(|upload| !upload.agrees_with(self.best()))
+    }
+}
+
+/// Counts a signature of a decision for every upload that reaches the same one. A machine that leaves
+/// or returns near the end may have the only copy of its own.
+fn pool_signatures(uploads: &mut [Upload]) {
+    let mut signed = BTreeSet::new();
+    for Upload { report, .. } in uploads.iter() {
+        let Some(decision @ (position, _)) = report.trail.decision() else { continue };
+        let signers = report.signers.iter().filter(|signer| signer.frames >= position);
+        signed.extend(signers.map(|signer| (decision, signer.key)));
+    }
+    for Upload { report, refusals, .. } in uploads {
+        let Some(decision @ (position, _)) = report.trail.decision() else { continue };
+        for signer in report.signers.iter_mut().filter(|it| signed.contains(&(decision, it.key))) {
+            signer.frames = signer.frames.max(position);
+        }
+        if refusals.extract_if(.., |refusal| refusal.reason == Reason::Unsigned).count() > 0 {
+            refusals.extend(unsigned(report));
+            refusals.sort_by_key(|refusal| refusal.reason);
+        }
     }
 }
 

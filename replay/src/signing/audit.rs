@@ -58,9 +58,9 @@ impl Trail {
         same_seconds && fits(self, other) && fits(other, self)
     }
 
-    /// Whether both are the same up to their decisions.
-    pub(crate) fn has_decision_of(&self, other: &Self) -> bool {
-        self.decision == other.decision
+    /// The position of its decision, and a statement that only the same match up to there has.
+    pub(crate) fn decision(&self) -> Option<(u32, [u8; 32])> {
+        self.decision.map(|(position, statement)| (position, *statement.as_bytes()))
     }
 }
 

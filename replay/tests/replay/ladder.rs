@@ -143,6 +143,19 @@ fn uploads_of_one_match_get_one_ruling() {
 }
 
 #[test]
+fn signatures_of_one_decision_add_up_across_uploads() {
+    let is_ranked =
+        |files: [&Vec<u8>; 2]| Ruling::all(files.map(|it| judge(it)))[0].result().is_some();
+    let unheard = |mut duel: Duel| {
+        duel.game.inputs.resize(300, [0, 0]);
+        Duel { lag: 1000, ..duel }.abandoned(300)
+    };
+    let ([stayer, quitter], [_, wishful]) = (unheard(Duel::won()), unheard(reversed()));
+    assert!(is_ranked([&stayer, &quitter]));
+    assert!(!is_ranked([&stayer, &stayer]) && !is_ranked([&stayer, &wishful]));
+}
+
+#[test]
 fn pinned_content_is_played_and_the_uploads_is_never_opened() {
     let pinned = VerifyOptions::<Race>::new().with_content(Match::won().content).unwrap();
     let mut blocks = raw::split(&Match::won().record()).unwrap();
