@@ -1,12 +1,14 @@
 // Builds the site into a folder that any static host can serve. The package in bindings/js must have been built.
 
 import { cpSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
-import { basename, dirname, join, resolve } from 'node:path';
+import { basename, dirname, join, resolve, sep } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { parseArgs } from 'node:util';
 import { gzipSync } from 'node:zlib';
 
 import { build } from 'esbuild';
+
+import { Game, init } from '../../bindings/js/dist/node.js';
 
 const here = dirname(fileURLToPath(import.meta.url));
 const text = /** @type {const} */ ({ type: 'string' });
@@ -16,16 +18,28 @@ const given = (/** @type {string} */ path) => resolve(process.env.INIT_CWD ?? '.
 const out = values.out ? given(values.out) : join(here, 'dist');
 
 /**
- * The files of a folder of content by name, or the one file.
+ * A folder or a file of content, as the text that the page loads. Its errors end the build.
  * @param {string} path
  */
-function readContent(path) {
-  if (statSync(path).isFile()) return { [basename(path)]: readFileSync(path, 'utf8') };
-  const names = readdirSync(path, { recursive: true, encoding: 'utf8' }).filter(name => /\.(toml|csv)$/.test(name));
-  return Object.fromEntries(names.map(name => [name.replaceAll('\\', '/'), readFileSync(join(path, name), 'utf8')]));
+async function readContent(path) {
+  const [folder, names] = statSync(path).isFile()
+    ? [dirname(path), [basename(path)]]
+    : [path, readdirSync(path, { recursive: true, encoding: 'utf8' }).map(name => name.replaceAll(sep, '/'))];
+  const wanted = names.filter(name => /\.(toml|csv|json|ini)$/.test(name) && !/(^|\/)\./.test(name));
+  await init();
+  return Game.load(Object.fromEntries(wanted.map(name => [name, readFileSync(join(folder, name))]))).files();
 }
 
-const content = values.content && readContent(given(values.content));
+/**
+ * @param {Error} error
+ * @returns {never}
+ */
+function giveUp({ message }) {
+  console.error(message);
+  process.exit(1);
+}
+
+const content = values.content && (await readContent(given(values.content)).catch(giveUp));
 mkdirSync(out, { recursive: true });
 await build({
   absWorkingDir: here,

@@ -14,6 +14,8 @@ import { openPanel, resetPage, setText, shownPanel } from './ui/page.js';
 
 /** One thing that the page can be doing. */
 export interface Mode {
+  /** Whether ending it would end someone else's match too. */
+  readonly isShared?: boolean;
   /** Moves on by this many seconds. */
   update(elapsed: number): void;
   /** Passes the controls on to its match. It is called for each key, and before each update. */
@@ -64,6 +66,11 @@ export class App {
     } catch (error) {
       this.fail(heading, sentence(causeOf(error)));
     }
+  }
+
+  /** Whether ending the present mode would end someone else's match too. */
+  get isShared(): boolean {
+    return this.#mode?.isShared ?? false;
   }
 
   /** Returns to the title. */

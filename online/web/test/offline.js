@@ -1,8 +1,9 @@
 // Matches on one machine, each way of playing them, and replays.
 
 import assert from 'node:assert/strict';
+import { spawnSync } from 'node:child_process';
 import { once } from 'node:events';
-import { readFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { createServer } from 'node:http';
 import { basename, extname } from 'node:path';
@@ -132,6 +133,14 @@ test('a phone plays by touch', async t => {
   await touch('touchEnd');
   assert.deepEqual(await winnersOf(page), [1]);
   assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 360);
+});
+
+test('content with an error fails the build, which names the place', () => {
+  writeFileSync(path('bad.toml'), '[fighter]\nruonds = 1\n');
+  const flags = ['--content', path('bad.toml'), '--out', path('unbuilt')];
+  const { status, stderr } = spawnSync('node', [inRepository('online/web/build.js'), ...flags], { encoding: 'utf8' });
+  assert.equal(status, 1);
+  assert.match(stderr, /bad\.toml:2/);
 });
 
 test('a dropped replay is verified and shown', async t => {

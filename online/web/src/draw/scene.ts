@@ -13,6 +13,8 @@ import { cheering, jointsOf } from './pose.js';
 
 /** The least of the stage that the camera shows, and what it keeps beside and above the fighters, in the stage's units. */
 const [LEAST_WIDTH, LEAST_HEIGHT, MARGIN, HEADROOM] = [400, 350, 90, 150];
+/** The most that it shows, since the backdrop's cost grows with that and a replay can bring any content. */
+const MOST_SPAN = 4000;
 /** The share of the canvas's height that lies above the fighters' feet. */
 const FLOOR = 0.85;
 /** The time in which the camera, and a body that a rollback has moved, cover most of the way. */
@@ -123,8 +125,8 @@ export class Scene {
   #camera(width: number, height: number): Camera {
     const framing = this.#framing ?? { centre: 0, width: 0, height: 0 };
     const scale = Math.min(
-      width / Math.max(framing.width, LEAST_WIDTH),
-      height / Math.max(framing.height, LEAST_HEIGHT),
+      width / clamp(framing.width, LEAST_WIDTH, MOST_SPAN),
+      height / clamp(framing.height, LEAST_HEIGHT, MOST_SPAN),
     );
     const room = Math.max(this.#halfWidth + 30 - width / 2 / scale, 0);
     const centre = clamp(framing.centre, -room, room) + (calm.matches ? 0 : this.#effects.shake);

@@ -1,6 +1,6 @@
 // Playing in a room: its lobby, each match and its result.
 
-import type { Frame, Match, Status } from 'hitstop';
+import type { Frame, Match, Member, Status } from 'hitstop';
 import { byId } from 'viewer/dom.js';
 
 import type { App } from '../app.js';
@@ -139,6 +139,10 @@ export class Player implements Role {
       if (isReady) this.#match.setDelayTicks(Math.max(status.suggestedDelayTicks, 1));
       this.#match.setReady(isReady);
     }
+    this.#showSeats(local, other);
+  }
+
+  #showSeats(local: Member | undefined, other: Member | undefined): void {
     const { names, picks } = this.#match.lineup();
     const me = local ? firstPlayer(local.players) : Math.min(this.#room.seat ?? 0, 1);
     const seats = PLAYERS.map(player => {

@@ -14,7 +14,7 @@ const HEADING = 'That replay cannot be shown';
 
 /** Verifies a file and plays it, unless that would end a match with someone else. */
 export async function openReplay(app: App, file: File): Promise<void> {
-  if (!byId('chat').hidden) return toast('Leave the room to open a replay.');
+  if (app.isShared) return toast('Leave the room to open a replay.');
   if (file.size > MOST_MEBIBYTES << 20) return app.fail(HEADING, `${file.name} is over ${MOST_MEBIBYTES} MiB.`);
   try {
     const bytes = new Uint8Array(await file.arrayBuffer());

@@ -51,6 +51,10 @@ class InRoom implements Mode {
     openPanel('waiting');
   }
 
+  get isShared(): boolean {
+    return this.#role instanceof Player;
+  }
+
   hold(): void {
     this.#role?.hold?.();
   }
