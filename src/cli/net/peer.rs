@@ -19,7 +19,7 @@ use crate::{Content, Player, Setup, Simulation};
 #[command(mut_arg("characters", |it| it.help("This peer's own character, or every player's in order")))]
 pub(in crate::cli) struct Arguments {
     /// The address to listen on, such as 0.0.0.0:7001 [default: any free port, for a guest]
-    #[arg(long, value_name = "ADDR", required_unless_present_any = ["remote", "server"])]
+    #[arg(long, value_name = "ADDR", required_unless_present_any = ["remote", "server", "room"])]
     #[arg(conflicts_with_all = ["server", "room"])]
     bind: Option<String>,
     /// The host's or the other peer's address or name, and port. Without it, this peer is the host

@@ -19,8 +19,6 @@ use crate::pair::Network;
 
 /// How long a call may take in all.
 pub(super) const ANSWER_WITHIN: Duration = Duration::from_secs(10);
-/// For each of a name's addresses, so that a dead one leaves time for the next.
-const CONNECT_WITHIN: Duration = Duration::from_secs(4);
 const MAX_INCOMING_BYTES: usize = 4 * hitstop_signal::MAX_MESSAGE_BYTES;
 const MAX_UNSENT_BYTES: usize = 16 * hitstop_signal::MAX_MESSAGE_BYTES;
 
@@ -69,8 +67,11 @@ impl Ticket {
 
     fn connect(&self) -> io::Result<(TcpStream, SocketAddr)> {
         let mut failure = io::Error::other("its name has no address");
-        for address in (self.server.host(), self.server.port()).to_socket_addrs()? {
-            match net::TcpStream::connect_timeout(&address, CONNECT_WITHIN) {
+        let addresses = (self.server.host(), self.server.port()).to_socket_addrs()?;
+        // A dead address must leave time for the next.
+        let patience = ANSWER_WITHIN / addresses.len().clamp(1, 4) as u32;
+        for address in addresses {
+            match net::TcpStream::connect_timeout(&address, patience) {
                 Ok(stream) => {
                     stream.set_nodelay(true)?;
                     stream.set_read_timeout(Some(ANSWER_WITHIN))?;

@@ -19,7 +19,9 @@ pub(crate) struct Server {
 
 impl Server {
     pub(crate) fn start() -> Self {
-        let config = hitstop_server::Config::new("127.0.0.1:0".parse().unwrap());
+        let mut config = hitstop_server::Config::new("127.0.0.1:0".parse().unwrap());
+        // On a busy machine, a path through TURN could be found before the direct one.
+        config.turn = false;
         let running = hitstop_server::Server::start(config).unwrap();
         Self { url: running.url(), _running: running }
     }
