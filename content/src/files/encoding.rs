@@ -1,8 +1,16 @@
 //! Bytes as editors save them, to UTF-8 with `\n` line ends.
+//!
+//! `encoding_rs` would add 125 kB of other encodings' tables to the JavaScript package's download.
 
-use std::borrow::Cow;
+use yore::code_pages::CP1252;
 
-use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Encoding {
+    Utf8,
+    Utf16Be,
+    Utf16Le,
+    Windows1252,
+}
 
 /// A text file's characters.
 pub(super) struct Decoded {
@@ -20,32 +28,46 @@ pub(super) fn decode(bytes: &[u8]) -> Result<Decoded, String> {
         return Err("this is not a text file: it holds NUL bytes".into());
     }
     let text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace('\r', "\n");
-    Ok(Decoded { text, is_guess: encoding == WINDOWS_1252 })
+    Ok(Decoded { text, is_guess: encoding == Encoding::Windows1252 })
 }
 
-fn decode_characters(bytes: &[u8]) -> Result<(Cow<'_, str>, &'static Encoding), String> {
+fn decode_characters(bytes: &[u8]) -> Result<(String, Encoding), String> {
     if bytes.starts_with(b"PK\x03\x04") || bytes.starts_with(b"\xd0\xcf\x11\xe0") {
         return Err("this is a workbook or an archive, not text: export the sheet as CSV".into());
     }
     if bytes.starts_with(b"\xff\xfe\0\0") || bytes.starts_with(b"\0\0\xfe\xff") {
         return Err("this file is UTF-32: save it as UTF-8".into());
     }
-    let (encoding, mark) = Encoding::for_bom(bytes).unwrap_or_else(|| (unmarked(bytes), 0));
-    let text = encoding.decode_without_bom_handling_and_without_replacement(&bytes[mark..]);
-    text.map(|text| (text, encoding)).ok_or_else(|| {
-        format!("this file starts as {} but is damaged or cut short", encoding.name())
-    })
+    let encoding = match bytes {
+        [0xef, 0xbb, 0xbf, ..] => Encoding::Utf8,
+        [0xfe, 0xff, ..] => Encoding::Utf16Be,
+        [0xff, 0xfe, ..] => Encoding::Utf16Le,
+        _ => unmarked(bytes),
+    };
+    let (name, text) = match encoding {
+        Encoding::Utf8 => ("UTF-8", String::from_utf8(bytes.into()).ok()),
+        Encoding::Utf16Be => ("UTF-16BE", utf16(bytes, u16::from_be_bytes)),
+        Encoding::Utf16Le => ("UTF-16LE", utf16(bytes, u16::from_le_bytes)),
+        Encoding::Windows1252 => ("Windows-1252", Some(CP1252.decode(bytes).into_owned())),
+    };
+    let damaged = || format!("this file starts as {name} but is damaged or cut short");
+    Ok((text.ok_or_else(damaged)?, encoding))
+}
+
+fn utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Option<String> {
+    let (pairs, []) = bytes.as_chunks() else { return None };
+    char::decode_utf16(pairs.iter().copied().map(unit)).map(Result::ok).collect()
 }
 
 /// Content is mostly ASCII, so UTF-16 shows as a NUL in every other byte.
-fn unmarked(bytes: &[u8]) -> &'static Encoding {
+fn unmarked(bytes: &[u8]) -> Encoding {
     let mostly_nul = |first: usize| {
         4 * bytes.iter().skip(first).step_by(2).filter(|&&byte| byte == 0).count() > bytes.len()
     };
     match (mostly_nul(0), mostly_nul(1)) {
-        (true, false) => UTF_16BE,
-        (false, true) => UTF_16LE,
-        _ if str::from_utf8(bytes).is_ok() => UTF_8,
-        _ => WINDOWS_1252,
+        (true, false) => Encoding::Utf16Be,
+        (false, true) => Encoding::Utf16Le,
+        _ if str::from_utf8(bytes).is_ok() => Encoding::Utf8,
+        _ => Encoding::Windows1252,
     }
 }

@@ -10,8 +10,10 @@ fn main() -> Result<(), Box<dyn Error>> {
     let [module, folder] = arguments.as_slice() else {
         return Err("usage: wasm-glue MODULE.wasm FOLDER".into());
     };
+    let mut module = std::fs::read(module)?;
+    forgo_multiple_results(&mut module);
     Bindgen::new()
-        .input_path(module)
+        .input_bytes("hitstop", module)
         .web(true)?
         .out_name("hitstop")
         .typescript(true)
@@ -20,4 +22,14 @@ fn main() -> Result<(), Box<dyn Error>> {
         .remove_producers_section(true)
         .generate(folder)?;
     Ok(())
+}
+
+/// A function with several results gives JavaScript a new array on each call, so every call that can
+/// fail would make garbage. wasm-bindgen passes them through memory instead if the list of features
+/// at the module's end has a minus before this one.
+fn forgo_multiple_results(module: &mut [u8]) {
+    const ENTRY: &[u8] = b"+\x0amultivalue";
+    if let Some(sign) = module.windows(ENTRY.len()).rposition(|bytes| bytes == ENTRY) {
+        module[sign] = b'-';
+    }
 }
