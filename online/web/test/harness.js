@@ -75,9 +75,9 @@ export const verify = file => JSON.parse(hitstop('verify', '--require-result', '
  * `prepare` is given it before it loads, and the other options are Playwright's.
  */
 export async function open(test, url, { prepare = () => {}, ...options } = {}) {
-  // Chromium offers its loopback address to WebRTC only with a permission such as this one.
-  const usual = { viewport: { width: 480, height: 400 }, reducedMotion: 'reduce', permissions: ['microphone'] };
-  const context = await browser.newContext({ ...usual, ...options });
+  // Few pixels keep it quick. Chromium offers loopback to WebRTC only with a permission such as the microphone's.
+  const screen = { viewport: { width: 480, height: 400 }, deviceScaleFactor: 0.5, reducedMotion: 'reduce' };
+  const context = await browser.newContext({ ...screen, permissions: ['microphone'], ...options });
   context.setDefaultTimeout(PATIENCE);
   const page = await context.newPage();
   const troubles = [];

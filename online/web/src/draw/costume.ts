@@ -35,7 +35,12 @@ export function drawCharacter(pen: Pen, dressed: Dressed, feet: Point, scale: nu
   const pose = place(joints, feet, size, ahead);
   const skin = figure === 'doll' ? '#f3e3b0' : colourOf(character, 'skin', SKINS);
   const girth = Math.min(Math.max((character.width / character.height) * 2.8, 0.88), 1.25);
-  const head = brush.around(pose.head, pose.neck, ahead);
+  const aroundHead = brush.around(pose.head, pose.neck, ahead);
+  // What hangs from someone who is lying down rests on the floor.
+  const head = (forward: number, up: number): Point => {
+    const [x, y] = aroundHead(forward, up);
+    return [x, Math.min(y, feet[1])];
+  };
   const wardrobe = {
     brush,
     head,

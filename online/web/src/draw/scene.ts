@@ -128,7 +128,7 @@ export class Scene {
       width / clamp(framing.width, LEAST_WIDTH, MOST_SPAN),
       height / clamp(framing.height, LEAST_HEIGHT, MOST_SPAN),
     );
-    const room = Math.max(this.#halfWidth + 30 - width / 2 / scale, 0);
+    const room = Math.max(this.#halfWidth + MARGIN * 0.7 - width / 2 / scale, 0);
     const centre = clamp(framing.centre, -room, room) + (calm.matches ? 0 : this.#effects.shake);
     return cameraAt([centre, 0], [width / 2, height * FLOOR], scale);
   }

@@ -80,6 +80,8 @@ export class Link {
   /** Ends the path. */
   close(): void {
     clearTimeout(this.#retry);
+    // A closed channel still hands over what it had queued.
+    if (this.#path) this.#path.channel.onmessage = null;
     this.#path?.connection.close();
     this.#path = undefined;
   }
