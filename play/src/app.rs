@@ -7,7 +7,7 @@ use macroquad::prelude::KeyCode;
 use crate::draw::Canvas;
 use crate::failure::Failure;
 use crate::flags::{Options, Start};
-use crate::input::{Event, Pads, spread};
+use crate::input::{Bindings, Event, Pads, spread};
 use crate::menu::{Choice, Menu};
 use crate::mode::{self, Mode};
 
@@ -33,7 +33,8 @@ struct Running {
 impl App {
     /// Whatever is wrong with the flags is found here, before there is a window.
     pub(crate) fn new(start: Option<Start>, options: Options) -> Result<Self, Failure> {
-        let (menu, pads) = (Menu::new(&options)?, Pads::default());
+        let (menu, pads) =
+            (Menu::new(&options)?, Pads::new(Bindings::load(options.keys.as_deref())?));
         let mut app =
             Self { options, menu, running: None, pads, now: Duration::ZERO, exit_code: None };
         start.map(|start| app.open(start)).transpose()?;
@@ -51,9 +52,21 @@ impl App {
 
     pub(crate) fn draw(&self, canvas: &Canvas) {
         match &self.running {
-            Some(running) => running.mode.draw(canvas),
-            None => self.menu.draw(canvas, self.now.as_secs_f32()),
+            Some(running) => running.mode.draw(canvas, &self.pads.bindings),
+            None => self.menu.draw(canvas, &self.pads.bindings, self.now.as_secs_f32()),
         }
+    }
+
+    pub(crate) fn text_to_copy(&self) -> Option<String> {
+        self.running.as_ref()?.mode.text_to_copy()
+    }
+
+    pub(crate) fn is_typing(&self) -> bool {
+        self.running.is_none() && self.menu.is_typing()
+    }
+
+    pub(crate) fn paste(&mut self, text: &str) {
+        text.chars().for_each(|character| self.handle(Event::Typed(character)));
     }
 
     pub(crate) fn is_done(&self) -> bool {
@@ -90,8 +103,12 @@ impl App {
         match event {
             Event::Press(KeyCode::Escape) => self.leave(),
             Event::Press(KeyCode::Enter) if mode.end().is_some() => {
-                let again = start.clone();
-                self.open_or_explain(again);
+                if !mode.play_again() {
+                    let again = start.clone();
+                    self.open_or_explain(again);
+                }
+            }
+            Event::Press(key) | Event::Repeat(key) if mode.plays_with(&self.pads.bindings, key) => {
             }
             Event::Press(key) => mode.press(key, false),
             Event::Repeat(key) => mode.press(key, true),
@@ -101,10 +118,11 @@ impl App {
     }
 
     fn browse(&mut self, event: Event) {
-        match self.menu.handle(event) {
+        match self.menu.handle(event, &mut self.pads.bindings) {
             Some(Choice::Quit) => self.exit_code = Some(0),
             Some(Choice::Start(start)) => {
                 self.options.characters = self.menu.picks_for(&start);
+                self.options.server = Some(self.menu.server().into());
                 self.open_or_explain(start);
             }
             None => {}

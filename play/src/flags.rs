@@ -29,17 +29,22 @@ pub(crate) enum Start {
     /// Practise, with boxes, frame advantage, saved states, lag and reloading content
     #[command(after_help = "Example:\n  hitstop-play training --content my-game/")]
     Training,
-    /// Host a match against another machine, or join one
-    #[command(after_help = "Example, in two terminals:\n  \
+    /// Play against another machine, in a room of a server or by its address
+    #[command(after_help = "Examples, each pair in two terminals:\n  \
+        hitstop-play online --server ws://127.0.0.1:7000\n  \
+        hitstop-play online --server ws://127.0.0.1:7000 --room K7QF2M9XWD\n  \
         hitstop-play online --bind 127.0.0.1:7001\n  \
         hitstop-play online --remote 127.0.0.1:7001")]
     Online(Online),
-    /// Watch a `hitstop peer`, or a window that was given --spectators
+    /// Watch a room, a `hitstop peer`, or a window that was given --spectators
     #[command(after_help = "Example:\n  hitstop-play watch 127.0.0.1:7001")]
     Watch {
         /// That machine's address or host name, and port
-        #[arg(value_name = "ADDR")]
-        host: String,
+        #[arg(value_name = "ADDR", required_unless_present = "room", conflicts_with = "server")]
+        host: Option<String>,
+        /// The code of a room of --server
+        #[arg(long, value_name = "CODE", conflicts_with = "host")]
+        room: Option<String>,
     },
     /// Play a replay, forwards and backwards
     #[command(after_help = "Example:\n  hitstop-play replay replays/0001-bot.hsr --frame 600")]
@@ -54,11 +59,17 @@ pub(crate) enum Start {
 
 #[derive(Args, Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Online {
+    /// The code of a room of --server. The first to name it opens it [default: a new room]
+    #[arg(long, value_name = "CODE", conflicts_with_all = ["bind", "remote"])]
+    pub(crate) room: Option<String>,
+    /// A code that was typed into the menu never opens a room, since it may be mistyped.
+    #[arg(skip)]
+    pub(crate) only_joins: bool,
     /// The address to listen on, such as 0.0.0.0:7001 [default: any free port, for a guest]
-    #[arg(long, value_name = "ADDR", required_unless_present = "remote")]
+    #[arg(long, value_name = "ADDR", conflicts_with = "server")]
     pub(crate) bind: Option<String>,
     /// The other machine's address or host name, and port. Without it, this machine is the host
-    #[arg(long, value_name = "ADDR")]
+    #[arg(long, value_name = "ADDR", conflicts_with = "server")]
     pub(crate) remote: Option<String>,
     /// This machine's player: 1 or 2 [default: the one that is left, and 1 for a host]
     #[arg(long, value_name = "N", value_parser = value_parser!(u8).range(1..=2))]
@@ -71,7 +82,7 @@ pub(crate) struct Online {
     #[arg(long, value_name = "TICKS", default_value_t = Self::WINDOW_TICKS)]
     #[arg(value_parser = value_parser!(u32).range(..=i64::from(Settings::MAX_WINDOW_TICKS)))]
     pub(crate) window: u32,
-    /// Let spectators watch at this machine's address
+    /// Let spectators watch at this machine's address. In a room, they always can
     #[arg(long)]
     pub(crate) spectators: bool,
 }
@@ -103,10 +114,13 @@ pub(crate) struct Options {
     /// Online and watching: ignore everyone who was not given the same secret
     #[arg(long, global = true, value_name = "TEXT")]
     pub(crate) secret: Option<String>,
-    /// How long to wait for a first answer
-    #[arg(long, global = true, value_name = "SECONDS", default_value_t = 120)]
+    /// The hitstop-server that has the rooms, such as wss://play.example
+    #[arg(long, global = true, value_name = "URL")]
+    pub(crate) server: Option<String>,
+    /// How long to wait for a first answer [default: 120, and 900 in a room]
+    #[arg(long, global = true, value_name = "SECONDS")]
     #[arg(value_parser = value_parser!(u32).range(1..))]
-    pub(crate) wait: u32,
+    pub(crate) wait: Option<u32>,
     /// How long to wait for a machine that has gone quiet
     #[arg(long, global = true, value_name = "SECONDS", default_value_t = 5)]
     #[arg(value_parser = value_parser!(u32).range(1..))]
@@ -117,6 +131,9 @@ pub(crate) struct Options {
     /// Online: pause this long for a machine that has gone quiet, and come back after a crash
     #[arg(long, global = true, value_name = "SECONDS", value_parser = value_parser!(u32).range(1..))]
     pub(crate) rejoin: Option<u32>,
+    /// Where the keys that you choose are kept [default: hitstop/keys.toml among your settings]
+    #[arg(long, global = true, value_name = "FILE")]
+    pub(crate) keys: Option<PathBuf>,
 }
 
 #[derive(Args, Debug)]

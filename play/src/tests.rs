@@ -3,11 +3,12 @@
 use std::fs::{self, File};
 use std::net::UdpSocket;
 use std::path::PathBuf;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use clap::Parser;
 use hitstop::fighter::Fighter;
 use hitstop::replay::{Playback, Replay, Report, verify};
+use hitstop_server::{Config, Server};
 use macroquad::prelude::KeyCode::{self, *};
 use tempfile::TempDir;
 
@@ -43,6 +44,7 @@ impl Window {
     fn with_flags(mut flags: Flags, content: &str, fps: u32) -> Self {
         let folder = tempfile::tempdir().unwrap();
         flags.options.out = folder.path().join("replays");
+        flags.options.keys.get_or_insert(folder.path().join("keys.toml"));
         if !content.is_empty() {
             fs::write(flags.options.content.insert(folder.path().join("game.toml")), content)
                 .unwrap();
@@ -67,6 +69,17 @@ impl Window {
     fn wait(&mut self, seconds: f32) {
         let pictures = (seconds / self.picture.as_secs_f32()).round() as u32;
         (0..pictures).for_each(|_| self.send(&[]));
+    }
+
+    fn type_line(&mut self, text: &str) {
+        self.app.paste(text);
+        self.tap(&[Enter]);
+    }
+
+    /// Whether that many matches have been played to a result.
+    fn has_finished(&self, matches: usize) -> bool {
+        let result = |path| verify::<Fighter>(File::open(path).ok()?).ok()?.result;
+        self.files().get(matches - 1).and_then(result).is_some()
     }
 
     fn save_content(&mut self, text: &str) {
@@ -247,4 +260,79 @@ fn the_menu_picks_characters_and_enter_starts_a_rematch() {
     window.tap(&[Enter]);
     let finished: Vec<_> = window.reports().iter().map(|it| it.result.is_some()).collect();
     assert_eq!(finished, [true, false]);
+}
+
+#[test]
+fn keys_that_were_chosen_in_the_menu_play_and_are_there_next_time() {
+    let folder = tempfile::tempdir().unwrap();
+    let open = |command: &[&str]| {
+        let mut flags = Flags::parse_from(["hitstop-play"].iter().chain(command));
+        flags.options.keys = Some(folder.path().join("new/keys.toml"));
+        Window::with_flags(flags, DUEL, 60)
+    };
+    let mut first = open(&[]);
+    // For player 1 of 2. A key that is taken, or is the window's, is asked for again.
+    first.tap(&[Up, Up, Enter, Down, Enter, Z, Q, Z, F1, Unknown, S, D, Space]);
+    // Giving up half way changes nothing.
+    first.tap(&[Enter, X, Escape, Escape, Down, Enter]);
+    for mut window in [first, open(&["local"])] {
+        window.tap(&[F]);
+        window.wait(0.5);
+        window.tap(&[Space]);
+        window.wait(1.0);
+        let report = window.reports().remove(0);
+        assert!(report.result.is_some() && report.frames > 30, "F played, or Space did not");
+    }
+}
+
+/// Runs the windows in step with the real clock, which their rooms follow. Only the first
+/// presses J.
+fn play_until(windows: &mut [Window], keys: &[KeyCode], is_done: impl Fn(&[Window]) -> bool) {
+    let deadline = Instant::now() + Duration::from_secs(120);
+    while !is_done(windows) {
+        assert!(Instant::now() < deadline, "it did not happen");
+        windows[0].tap(keys);
+        let others: Vec<_> = keys.iter().map(|&key| if key == J { K } else { key }).collect();
+        windows[1..].iter_mut().for_each(|window| window.tap(&others));
+        std::thread::sleep(Duration::from_millis(10));
+    }
+}
+
+#[test]
+fn a_room_is_made_and_joined_from_the_menu_and_holds_a_rematch() {
+    let server = Server::start(Config::new(([127, 0, 0, 1], 0).into())).unwrap();
+    let mut windows = [(); 2].map(|()| Window::open("--timeout 600", DUEL, 60));
+    windows[0].tap(&[Down, Down, Down, Enter]);
+    windows[0].type_line(&server.url());
+    windows[0].tap(&[Enter]);
+    play_until(&mut windows[..1], &[K], |it| it[0].app.text_to_copy().is_some());
+    let code = windows[0].app.text_to_copy().unwrap();
+
+    windows[1].tap(&[Down, Down, Down, Down, Enter]);
+    windows[1].type_line(&server.url());
+    windows[1].type_line(&format!(" {}\n", code.to_lowercase()));
+    windows[1].tap(&[Enter]);
+    play_until(&mut windows, &[J, K], |it| it.iter().all(|it| it.has_finished(1)));
+    play_until(&mut windows, &[Enter], |it| it.iter().all(|it| it.files().len() == 2));
+    play_until(&mut windows, &[J, K], |it| it.iter().all(|it| it.has_finished(2)));
+    let [host, guest] = windows.each_mut().map(Window::reports);
+    assert_eq!((host.len(), guest.len()), (2, 2));
+    for (host, guest) in host.iter().zip(&guest) {
+        assert_eq!(host.rankable_result().unwrap().to_string(), "player 1 wins (KO)");
+        assert_eq!(host.final_hash, guest.final_hash);
+    }
+}
+
+#[test]
+fn a_mistyped_code_opens_no_room() {
+    let server = Server::start(Config::new(([127, 0, 0, 1], 0).into())).unwrap();
+    let mut windows = [Window::open(&format!("--once --server {}", server.url()), DUEL, 10)];
+    windows[0].tap(&[Down, Down, Down, Down, Enter]);
+    windows[0].type_line("nosuchroom");
+    windows[0].tap(&[Enter]);
+    play_until(&mut windows, &[K], |it| {
+        assert_eq!(it[0].app.text_to_copy(), None);
+        it[0].app.is_done()
+    });
+    assert_eq!(windows.map(|window| window.app.close()), [1]);
 }

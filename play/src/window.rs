@@ -6,12 +6,13 @@ use std::time::{Duration, Instant};
 use std::{env, process, thread};
 
 use macroquad::miniquad::conf::{Conf, LinuxBackend, Platform};
+use macroquad::miniquad::window::{clipboard_get, clipboard_set, set_ime_enabled};
 use macroquad::prelude::{is_quit_requested, next_frame, prevent_quit};
 
 use crate::app::App;
 use crate::draw::Canvas;
 use crate::flags::Screen;
-use crate::input::Devices;
+use crate::input::{Devices, Event};
 
 const WITHOUT_A_WINDOW: &str =
     "Without one, `hitstop demo` plays a match and `hitstop view` turns a replay into a web page.";
@@ -55,16 +56,30 @@ pub(crate) fn run(app: App, screen: &Screen) -> ! {
 async fn show(mut app: App, shortest_picture: Duration) {
     IS_OPEN.store(true, Ordering::Relaxed);
     prevent_quit();
+    // On Windows, an input method would take the letter keys to compose its text.
+    set_ime_enabled(false);
     let (mut canvas, mut devices, clock) = (Canvas::new(), Devices::new(), Instant::now());
     while !is_quit_requested() && !app.is_done() {
         let now = clock.elapsed();
-        app.advance(&devices.poll(&canvas), now);
+        let events = devices.poll(&canvas);
+        app.advance(&events, now);
+        use_clipboard(&mut app, &events);
         canvas.page(|canvas| app.draw(canvas));
         // Some displays never make a picture wait.
         thread::sleep((now + shortest_picture).saturating_sub(clock.elapsed()));
         next_frame().await;
     }
     process::exit(app.close().into());
+}
+
+fn use_clipboard(app: &mut App, events: &[Event]) {
+    if events.contains(&Event::Copy) {
+        app.text_to_copy().inspect(|text| clipboard_set(text));
+    }
+    // Reading it waits for another program, so it is never done in a match.
+    if events.contains(&Event::Paste) && app.is_typing() {
+        app.paste(&clipboard_get().unwrap_or_default());
+    }
 }
 
 fn refuse(cause: &str) -> ! {

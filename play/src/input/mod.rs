@@ -1,8 +1,12 @@
 //! Keys and gamepads, as events in the order in which they happened.
 
+mod bindings;
 #[cfg(feature = "gamepad")]
 mod gamepad;
+pub(crate) mod names;
 mod pads;
+#[cfg(target_os = "linux")]
+mod unnamed;
 
 use std::mem;
 use std::time::Duration;
@@ -11,7 +15,8 @@ use macroquad::input::utils::{register_input_subscriber, repeat_all_miniquad_inp
 use macroquad::miniquad::{EventHandler, KeyMods, MouseButton};
 use macroquad::prelude::{KeyCode, Vec2, is_mouse_button_down, mouse_position};
 
-pub(crate) use self::pads::{Pads, Seats};
+pub(crate) use self::bindings::{Bindings, Layout, Seat};
+pub(crate) use self::pads::Pads;
 use crate::draw::Canvas;
 
 /// A session makes up no more than this after a hitch.
@@ -24,6 +29,9 @@ pub(crate) enum Event {
     Repeat(KeyCode),
     Release(KeyCode),
     Typed(char),
+    /// Ctrl-C or Cmd-C, beside the presses of those keys.
+    Copy,
+    Paste,
     /// The window has lost the keyboard, and will hear of no release.
     Unfocused,
     /// All that a gamepad now holds, as the game's input bits.
@@ -41,6 +49,8 @@ pub(crate) struct Devices {
     events: Vec<Event>,
     #[cfg(feature = "gamepad")]
     gamepads: gamepad::Gamepads,
+    #[cfg(target_os = "linux")]
+    unnamed: unnamed::UnnamedKeys,
 }
 
 impl Devices {
@@ -50,6 +60,8 @@ impl Devices {
             events: Vec::new(),
             #[cfg(feature = "gamepad")]
             gamepads: gamepad::Gamepads::new(),
+            #[cfg(target_os = "linux")]
+            unnamed: unnamed::UnnamedKeys::default(),
         }
     }
 
@@ -60,6 +72,8 @@ impl Devices {
         if listener.1 || is_mouse_button_down(MouseButton::Left) {
             self.events.push(Event::Drag(canvas.locate(mouse_position().into())));
         }
+        #[cfg(target_os = "linux")]
+        self.unnamed.name(&mut self.events);
         #[cfg(feature = "gamepad")]
         self.gamepads.poll(&mut self.events);
         mem::take(&mut self.events)
@@ -89,16 +103,24 @@ impl EventHandler for Listener<'_> {
 
     fn draw(&mut self) {}
 
-    fn key_down_event(&mut self, key: KeyCode, _: KeyMods, repeat: bool) {
+    fn key_down_event(&mut self, key: KeyCode, mods: KeyMods, repeat: bool) {
         self.0.push(if repeat { Event::Repeat(key) } else { Event::Press(key) });
+        match key {
+            KeyCode::C if is_shortcut(mods) => self.0.push(Event::Copy),
+            KeyCode::V if is_shortcut(mods) => self.0.push(Event::Paste),
+            _ => {}
+        }
     }
 
     fn key_up_event(&mut self, key: KeyCode, _: KeyMods) {
         self.0.push(Event::Release(key));
     }
 
-    fn char_event(&mut self, character: char, _: KeyMods, _: bool) {
-        self.0.push(Event::Typed(character));
+    fn char_event(&mut self, character: char, mods: KeyMods, _: bool) {
+        // Another alphabet's letter is needed to name its key, and no field takes one.
+        if !(is_shortcut(mods) && character.is_ascii()) {
+            self.0.push(Event::Typed(character));
+        }
     }
 
     fn mouse_button_down_event(&mut self, button: MouseButton, _: f32, _: f32) {
@@ -108,6 +130,11 @@ impl EventHandler for Listener<'_> {
     fn window_minimized_event(&mut self) {
         self.0.push(Event::Unfocused);
     }
+}
+
+/// On Windows, AltGr is Ctrl and Alt together.
+fn is_shortcut(mods: KeyMods) -> bool {
+    mods.logo || mods.ctrl && !mods.alt
 }
 
 #[cfg(test)]

@@ -1,6 +1,7 @@
-//! The menu: choosing characters, a mode, an address or a replay.
+//! The menu: choosing characters, a mode, a room, an address, a replay or keys.
 
 mod draw;
+mod rebinding;
 
 use std::path::PathBuf;
 
@@ -8,15 +9,16 @@ use hitstop::fighter::{Fighter, Kit};
 use hitstop::{Setup, Simulation};
 use macroquad::prelude::KeyCode;
 
+use self::rebinding::Rebinding;
 use crate::content;
 use crate::failure::Failure;
 use crate::flags::{Online, Options, Start};
-use crate::input::Event;
+use crate::input::{Bindings, Event, Seat};
 use crate::recording::Replays;
 use crate::view::PLAYERS;
 
 const MOST_REPLAYS: usize = 8;
-const LONGEST_ADDRESS: usize = 260;
+const LONGEST_TEXT: usize = 260;
 
 pub(crate) struct Menu {
     page: Page,
@@ -26,12 +28,14 @@ pub(crate) struct Menu {
     /// Each player's place among the kit's characters.
     picks: [usize; 2],
     /// In the order of [`Field`].
-    addresses: [String; 3],
+    texts: [String; 5],
     /// A guest takes the other.
     host_player: u8,
     allows_spectators: bool,
     replays: Replays,
-    problem: Option<Failure>,
+    rebinding: Option<Rebinding>,
+    /// With its heading.
+    problem: Option<(&'static str, Failure)>,
 }
 
 #[derive(Debug, PartialEq, Eq)]
@@ -43,10 +47,14 @@ pub(crate) enum Choice {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Page {
     Main,
+    MakeRoom,
+    JoinRoom,
+    ByAddress,
     Host,
     Join,
     Watch,
     Replays,
+    Keys,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -54,10 +62,13 @@ enum Row {
     Start(&'static str, Start),
     Open(&'static str, Page),
     Replay(PathBuf),
-    Address(Field),
+    Text(Field),
     Player,
     Spectators,
-    Connect,
+    Play(&'static str),
+    Watch,
+    Keys(Seat),
+    UsualKeys,
     Quit,
 }
 
@@ -66,6 +77,18 @@ enum Field {
     Bind,
     Remote,
     Host,
+    Server,
+    Code,
+}
+
+impl Page {
+    fn parent(self) -> Self {
+        if matches!(self, Self::Host | Self::Join | Self::Watch) {
+            Self::ByAddress
+        } else {
+            Self::Main
+        }
+    }
 }
 
 impl Menu {
@@ -88,26 +111,32 @@ impl Menu {
             cursor: 0,
             kit,
             picks,
-            addresses: ["0.0.0.0:7001".into(), String::new(), String::new()],
+            texts: ["0.0.0.0:7001", "", "", options.server.as_deref().unwrap_or_default(), ""]
+                .map(String::from),
             host_player: 1,
             allows_spectators: false,
             replays: Replays::new(&options.out),
+            rebinding: None,
             problem: None,
         };
         menu.turn_to(Page::Main);
         Ok(menu)
     }
 
-    pub(crate) fn handle(&mut self, event: Event) -> Option<Choice> {
+    pub(crate) fn handle(&mut self, event: Event, bindings: &mut Bindings) -> Option<Choice> {
         match event {
             Event::Press(_) if self.problem.is_some() => self.problem = None,
-            Event::Press(KeyCode::Enter | KeyCode::KpEnter) => return self.choose(),
-            Event::Press(KeyCode::Escape) if self.page != Page::Main => self.turn_to(Page::Main),
+            Event::Press(key) if self.rebinding.is_some() => self.rebind(key, bindings),
+            _ if self.rebinding.is_some() => {}
+            Event::Press(KeyCode::Enter | KeyCode::KpEnter) => return self.choose(bindings),
+            Event::Press(KeyCode::Escape) if self.page != Page::Main => {
+                self.turn_to(self.page.parent())
+            }
             Event::Press(KeyCode::Escape) => self.cursor = self.rows.len() - 1,
             Event::Press(key) | Event::Repeat(key) => self.press(key),
             Event::Typed(character) if character.is_ascii_graphic() => {
-                let address = self.address().filter(|address| address.len() < LONGEST_ADDRESS);
-                address.into_iter().for_each(|address| address.push(character));
+                let text = self.text().filter(|text| text.len() < LONGEST_TEXT);
+                text.into_iter().for_each(|text| text.push(character));
             }
             _ => {}
         }
@@ -120,16 +149,42 @@ impl Menu {
         self.picks[..count].iter().map(|&pick| self.kit.characters()[pick].name().into()).collect()
     }
 
+    pub(crate) fn server(&self) -> &str {
+        &self.texts[Field::Server as usize]
+    }
+
+    pub(crate) fn is_typing(&self) -> bool {
+        matches!(self.rows[self.cursor], Row::Text(_))
+    }
+
     /// Shows why a mode did not start, until the next key.
     pub(crate) fn explain(&mut self, failure: Failure) {
-        self.problem = Some(failure);
+        self.problem = Some(("That did not start", failure));
+    }
+
+    fn rebind(&mut self, key: KeyCode, bindings: &mut Bindings) {
+        let Some(mut rebinding) = self.rebinding.take().filter(|_| key != KeyCode::Escape) else {
+            return;
+        };
+        match rebinding.press(key) {
+            Some(layout) => {
+                bindings.choose(rebinding.seat, Some(layout));
+                self.save(bindings);
+            }
+            None => self.rebinding = Some(rebinding),
+        }
+    }
+
+    fn save(&mut self, bindings: &Bindings) {
+        let heading = "These keys last only until the window closes";
+        self.problem = bindings.save().err().map(|failure| (heading, failure));
     }
 
     fn press(&mut self, key: KeyCode) {
         use KeyCode::{A, Backspace, D, Down, Left, Right, S, Tab, Up, W};
-        let (count, is_typing) = (self.rows.len(), self.address().is_some());
+        let (count, is_typing) = (self.rows.len(), self.is_typing());
         match (key, &self.rows[self.cursor]) {
-            (Backspace, _) => _ = self.address().map(String::pop),
+            (Backspace, _) => _ = self.text().map(String::pop),
             (W | A | S | D | Left | Right, _) if is_typing => {}
             (Up | W, _) => self.cursor = (self.cursor + count - 1) % count,
             (Down | S | Tab, _) => self.cursor = (self.cursor + 1) % count,
@@ -146,18 +201,20 @@ impl Menu {
         }
     }
 
-    fn choose(&mut self) -> Option<Choice> {
-        let [bind, remote, host] = self.addresses.clone();
-        let is_host = self.page == Page::Host;
+    fn choose(&mut self, bindings: &mut Bindings) -> Option<Choice> {
+        let [bind, remote, host, _, code] = self.texts.clone();
+        let on = |page, text| (self.page == page).then_some(text);
         let start = match self.rows[self.cursor].clone() {
             Row::Quit => return Some(Choice::Quit),
             Row::Start(_, start) => start,
             Row::Replay(file) => Start::Replay { file, frame: None },
-            Row::Connect if self.page == Page::Watch => Start::Watch { host },
-            Row::Connect => Start::Online(Online {
-                bind: is_host.then_some(bind),
-                remote: (!is_host).then_some(remote),
-                player: is_host.then_some(self.host_player),
+            Row::Watch => Start::Watch { host: on(Page::Watch, host), room: Some(code) },
+            Row::Play(_) => Start::Online(Online {
+                room: on(Page::JoinRoom, code),
+                only_joins: true,
+                bind: on(Page::Host, bind),
+                remote: on(Page::Join, remote),
+                player: (self.page == Page::Host).then_some(self.host_player),
                 delay: Online::DELAY_TICKS,
                 window: Online::WINDOW_TICKS,
                 spectators: self.allows_spectators,
@@ -166,7 +223,16 @@ impl Menu {
                 self.turn_to(page);
                 return None;
             }
-            Row::Address(_) | Row::Player | Row::Spectators => {
+            Row::Keys(seat) => {
+                self.rebinding = Some(Rebinding::new(seat, self.kit.buttons()));
+                return None;
+            }
+            Row::UsualKeys => {
+                Seat::ALL.into_iter().for_each(|seat| bindings.choose(seat, None));
+                self.save(bindings);
+                return None;
+            }
+            Row::Text(_) | Row::Player | Row::Spectators => {
                 self.cursor += 1;
                 return None;
             }
@@ -180,27 +246,44 @@ impl Menu {
                 Row::Start("Fight a bot", Start::Bot),
                 Row::Start("Two players", Start::Local),
                 Row::Start("Training", Start::Training),
-                Row::Open("Host online", Page::Host),
-                Row::Open("Join online", Page::Join),
-                Row::Open("Watch", Page::Watch),
+                Row::Open("Make a room", Page::MakeRoom),
+                Row::Open("Join with a code", Page::JoinRoom),
+                Row::Open("Play by address", Page::ByAddress),
                 Row::Open("Replays", Page::Replays),
+                Row::Open("Keys", Page::Keys),
+            ],
+            Page::MakeRoom => vec![Row::Text(Field::Server), Row::Play("Make the room")],
+            Page::JoinRoom => {
+                vec![
+                    Row::Text(Field::Server),
+                    Row::Text(Field::Code),
+                    Row::Play("Join"),
+                    Row::Watch,
+                ]
+            }
+            Page::ByAddress => vec![
+                Row::Open("Host", Page::Host),
+                Row::Open("Join", Page::Join),
+                Row::Open("Watch", Page::Watch),
             ],
             Page::Host => {
-                vec![Row::Address(Field::Bind), Row::Player, Row::Spectators, Row::Connect]
+                vec![Row::Text(Field::Bind), Row::Player, Row::Spectators, Row::Play("Host")]
             }
-            Page::Join => vec![Row::Address(Field::Remote), Row::Spectators, Row::Connect],
-            Page::Watch => vec![Row::Address(Field::Host), Row::Connect],
+            Page::Join => vec![Row::Text(Field::Remote), Row::Spectators, Row::Play("Join")],
+            Page::Watch => vec![Row::Text(Field::Host), Row::Watch],
+            Page::Keys => Seat::ALL.map(Row::Keys).into_iter().chain([Row::UsualKeys]).collect(),
             Page::Replays => {
                 self.replays.list().into_iter().take(MOST_REPLAYS).map(Row::Replay).collect()
             }
         };
-        rows.push(if page == Page::Main { Row::Quit } else { Row::Open("Back", Page::Main) });
-        (self.page, self.rows, self.cursor) = (page, rows, 0);
+        rows.push(if page == Page::Main { Row::Quit } else { Row::Open("Back", page.parent()) });
+        let knows_server = rows[0] == Row::Text(Field::Server) && !self.server().is_empty();
+        (self.page, self.rows, self.cursor) = (page, rows, usize::from(knows_server));
     }
 
     /// The text that typing goes to.
-    fn address(&mut self) -> Option<&mut String> {
-        let Row::Address(field) = self.rows[self.cursor] else { return None };
-        Some(&mut self.addresses[field as usize])
+    fn text(&mut self) -> Option<&mut String> {
+        let Row::Text(field) = self.rows[self.cursor] else { return None };
+        Some(&mut self.texts[field as usize])
     }
 }

@@ -55,6 +55,15 @@ impl Bout {
         self.report_end();
     }
 
+    /// Goes back to the lobby after a match, if the session has one.
+    pub(super) fn rematch(&mut self) -> bool {
+        let can = self.session.game().is_some() && self.session.rematch();
+        if can {
+            (self.show, self.file, self.has_reported) = (None, None, false);
+        }
+        can
+    }
+
     /// Whether it ran to its end, and the replay is safely written.
     pub(super) fn went_well(&self) -> bool {
         let finished = match self.session.end() {

@@ -15,6 +15,7 @@ use super::clock::Clock;
 use crate::draw::theme::{BAD, GOLD, INK, MUTED, PAPER, TRACK};
 use crate::draw::{self, Canvas, Layers, PAGE, Style, fade, grow, hint};
 use crate::failure::Failure;
+use crate::input::Bindings;
 use crate::show::Show;
 
 const BAR: Rect = Rect { x: 150.0, y: 674.0, w: 930.0, h: 6.0 };
@@ -161,7 +162,7 @@ impl Mode for Viewer {
         }
     }
 
-    fn draw(&self, canvas: &Canvas) {
+    fn draw(&self, canvas: &Canvas, _: &Bindings) {
         self.show.draw(canvas, self.playback.game(), self.layers);
         if let Some(warning) = &self.warning {
             draw::pill(canvas, warning, vec2(PAGE.x / 2.0, BAR.y - 34.0), BAD);

@@ -1,11 +1,9 @@
 //! A whole match: against a bot, on one keyboard, online, or watched.
 
-use std::fs::File;
 use std::time::Duration;
 
 use hitstop::fighter::Fighter;
-use hitstop::replay::Identity;
-use hitstop::rollback::{Address, Phase, Session, SessionEnd, Settings, UdpTransport};
+use hitstop::rollback::{Phase, Session, SessionEnd, Settings};
 use hitstop::{Player, Setup};
 use macroquad::prelude::{KeyCode, vec2};
 
@@ -16,15 +14,13 @@ use crate::content;
 use crate::draw::theme::{BAD, GOLD, ICE};
 use crate::draw::{self, Canvas, Hint, Layers, PAGE, hint, panels};
 use crate::failure::Failure;
-use crate::flags::{Online, Options};
-use crate::input::{Pads, Seats};
+use crate::flags::Options;
+use crate::input::{Bindings, Pads, Seat};
 use crate::recording::Replays;
 use crate::view::PLAYERS;
 
 const FIRST: Player = PLAYERS[0];
 const SECOND: Player = PLAYERS[1];
-/// Both machines must give the same limit, and this is the one of `hitstop peer`.
-const ONLINE_SECONDS: u32 = 15 * 60;
 
 pub(super) struct Versus {
     bout: Bout,
@@ -54,46 +50,25 @@ impl Versus {
         Self::offline(options, &setup(options), "local", vec![FIRST, SECOND])
     }
 
-    pub(super) fn online(online: &Online, options: &Options) -> Result<Self, Failure> {
-        let (content, kit) = content::load(options.content.as_deref())?;
-        let me: Vec<_> =
-            online.player.iter().map(|number| Player::from_index(number - 1)).collect();
-        let mut setup = setup(options);
-        // Only the pick of this machine's player counts, whichever that turns out to be.
-        if let [pick] = &setup.picks[..] {
-            setup.picks = vec![pick.clone(); PLAYERS.len()];
-        }
-        let settings = player_settings(options)?
-            .with_frame_limit(ONLINE_SECONDS * kit.rules().tick_rate())
-            .with_delay_ticks(online.delay)
-            .with_window_ticks(online.window)
-            .with_spectators(online.spectators);
-        let (socket, remote) = open(online)?;
-        let local = socket.local_address();
-        let (session, waiting) = match remote {
-            Some(remote) => (
-                Session::join(&content, &setup, &settings, socket, remote, &me),
-                ("Connecting…", format!("Calling {remote}, from {local}.")),
-            ),
-            None => (
-                Session::host(&content, &setup, &settings, socket, 2, &me),
-                (
-                    "Waiting for a guest…",
-                    format!(
-                        "Listening on {local}.\nYour guest needs this machine's address and that port."
-                    ),
-                ),
-            ),
-        };
-        let session = session.map_err(Failure::could_not_run)?;
-        Ok(Self::new(session, options, "online", vec![FIRST], Place::Remote(waiting.0, waiting.1)))
+    /// `waiting` is the heading and the text to show until the other machine answers.
+    pub(super) fn online(
+        session: Session<Fighter>,
+        options: &Options,
+        waiting: (&'static str, String),
+    ) -> Self {
+        Self::new(session, options, "online", vec![FIRST], Place::Remote(waiting.0, waiting.1))
     }
 
-    pub(super) fn watch(host: &str, options: &Options) -> Result<Self, Failure> {
-        let (socket, address) = UdpTransport::bind_towards(host).map_err(cannot("reach", host))?;
-        let session = Session::watch(&network_settings(options), socket, address);
-        let waiting = format!("Asking {host} for its match.");
-        Ok(Self::new(session, options, "watch", Vec::new(), Place::Remote("Connecting…", waiting)))
+    pub(super) fn watching(
+        session: Session<Fighter>,
+        options: &Options,
+        waiting: (&'static str, String),
+    ) -> Self {
+        Self::new(session, options, "watch", Vec::new(), Place::Remote(waiting.0, waiting.1))
+    }
+
+    pub(super) fn session(&self) -> &Session<Fighter> {
+        &self.bout.session
     }
 
     fn offline(
@@ -120,8 +95,8 @@ impl Versus {
         Self { bout, people, place, layers: Layers { you, ..Layers::default() }, began: None }
     }
 
-    fn seats(&self) -> Seats {
-        if self.people.len() == 2 { Seats::Two } else { Seats::One }
+    fn seats(&self) -> &'static [Seat] {
+        Seat::for_people(self.people.len())
     }
 
     /// What an online match is waiting for, as a heading and a text.
@@ -144,19 +119,20 @@ impl Versus {
     }
 
     /// A row for each person, and then the window's own keys.
-    fn keys(&self) -> Vec<Vec<Hint>> {
+    fn keys(&self, bindings: &Bindings) -> Vec<Vec<Hint>> {
         let menu = hint("Esc", "menu");
         if self.end().is_some() {
             return vec![vec![hint("Enter", "again"), menu]];
         } else if self.bout.show.is_none() {
             return vec![vec![menu]];
         }
-        let seat = |seat| self.seats().hints(seat, self.bout.buttons());
-        let mut rows: Vec<_> = (0..self.people.len()).map(seat).collect();
+        let (seats, buttons) = (self.seats(), self.bout.buttons());
+        let mut rows: Vec<_> = seats.iter().map(|&seat| bindings.hints(seat, buttons)).collect();
         rows.resize_with(rows.len().max(1), Vec::new);
         rows[0].extend([hint("F1", "moves"), hint("F2", "boxes")]);
         let last = rows.len() - 1;
-        rows[last].extend(matches!(self.place, Place::Offline(_)).then(|| hint("Space", "pause")));
+        let pause = || bindings.pause_hint(seats, buttons.len());
+        rows[last].extend(matches!(self.place, Place::Offline(_)).then(pause));
         rows[last].push(menu);
         rows
     }
@@ -164,14 +140,18 @@ impl Versus {
 
 impl Mode for Versus {
     fn hold(&mut self, pads: &Pads) {
-        let inputs = pads.inputs(self.seats(), self.bout.buttons().len());
-        for (&person, input) in self.people.iter().zip(inputs) {
+        for (&person, &seat) in self.people.iter().zip(self.seats()) {
+            let input = pads.input(seat, self.bout.buttons().len());
             // Online, it is not known before the match which player this machine has.
             let is_remote = matches!(self.place, Place::Remote(..));
             for player in PLAYERS.into_iter().filter(|&player| is_remote || player == person) {
                 self.bout.session.set_input(player, input);
             }
         }
+    }
+
+    fn plays_with(&self, bindings: &Bindings, key: KeyCode) -> bool {
+        bindings.uses(self.seats(), self.bout.buttons().len(), key)
     }
 
     fn press(&mut self, key: KeyCode, repeats: bool) {
@@ -188,17 +168,22 @@ impl Mode for Versus {
             Place::Remote(..) => now - *self.began.get_or_insert(now),
         };
         self.bout.update(time);
+        // The character was picked before connecting, so there is nothing to do in a lobby.
+        let is_gathering = self.bout.session.phase() == Phase::Lobby;
+        if let Some(lobby) = self.bout.session.lobby_mut().filter(|_| is_gathering) {
+            lobby.set_ready(true);
+        }
         if let (Place::Remote(..), &[me]) = (&self.place, self.bout.session.local_players()) {
             (self.people[0], self.layers.you) = (me, Some(me));
         }
     }
 
-    fn draw(&self, canvas: &Canvas) {
+    fn draw(&self, canvas: &Canvas, bindings: &Bindings) {
         let session = &self.bout.session;
         if session.game().is_none() {
             draw::empty_stage(canvas);
         }
-        let keys = self.keys();
+        let keys = self.keys(bindings);
         let bottom = draw::key_bar_top(keys.len());
         self.bout.draw(canvas, self.layers, bottom);
         match (&self.place, session.end()) {
@@ -228,41 +213,8 @@ impl Mode for Versus {
     fn end(&self) -> Option<bool> {
         self.bout.session.end().map(|_| self.bout.went_well())
     }
-}
 
-fn network_settings(options: &Options) -> Settings {
-    Settings::new()
-        .with_secret(options.secret.as_deref().unwrap_or_default())
-        .with_connect_timeout(Duration::from_secs(options.wait.into()))
-        .with_timeout(Duration::from_secs(options.timeout.into()))
-}
-
-fn player_settings(options: &Options) -> Result<Settings, Failure> {
-    let mut settings = network_settings(options);
-    if let Some(path) = &options.identity {
-        let identity = File::open(path).and_then(Identity::read);
-        let identity = identity.map_err(cannot("read the identity", &path.to_string_lossy()))?;
-        settings = settings.with_identity(identity);
+    fn play_again(&mut self) -> bool {
+        self.bout.rematch()
     }
-    if let Some(seconds) = options.rejoin {
-        settings = settings.with_rejoin(Duration::from_secs(seconds.into()));
-    }
-    Ok(settings)
-}
-
-/// The socket, and the address to call unless this machine is the host.
-fn open(Online { bind, remote, .. }: &Online) -> Result<(UdpTransport, Option<Address>), Failure> {
-    let Some(bind) = bind else {
-        let remote = remote.as_deref().unwrap_or_default();
-        let (socket, host) = UdpTransport::bind_towards(remote).map_err(cannot("reach", remote))?;
-        return Ok((socket, Some(host)));
-    };
-    let socket = UdpTransport::bind(bind).map_err(cannot("listen on", bind))?;
-    let resolve = |remote: &String| socket.resolve(remote).map_err(cannot("reach", remote));
-    let remote = remote.as_ref().map(resolve).transpose()?;
-    Ok((socket, remote))
-}
-
-fn cannot(verb: &str, address: &str) -> impl FnOnce(std::io::Error) -> Failure {
-    move |error| Failure::could_not_run(format_args!("cannot {verb} {address:?}: {error}"))
 }

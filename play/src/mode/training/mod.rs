@@ -27,7 +27,7 @@ use crate::draw::theme::{BAD, GOLD, GOOD};
 use crate::draw::{self, Canvas, Layers, PAGE, hint, panels};
 use crate::failure::Failure;
 use crate::flags::Options;
-use crate::input::{Pads, Seats};
+use crate::input::{Bindings, Pads, Seat};
 use crate::recording::Replays;
 
 const NOTICE: Duration = Duration::from_millis(2500);
@@ -135,11 +135,13 @@ impl Training {
         self.notice = Some((notice.into(), self.now + NOTICE));
     }
 
-    fn draw_keys(&self, canvas: &Canvas) {
+    fn draw_keys(&self, canvas: &Canvas, bindings: &Bindings) {
         let lag = Lag::LEVELS[self.plan.lag]
             .map_or("none".into(), |it| format!("{} ms", it.round_trip_ms));
-        let mut first = Seats::One.hints(0, self.take.bout.buttons());
-        first.extend([hint("Space", "pause"), hint(".", "step"), hint("Esc", "menu")]);
+        let buttons = self.take.bout.buttons();
+        let mut first = bindings.hints(Seat::Alone, buttons);
+        let pause = bindings.pause_hint(&[Seat::Alone], buttons.len());
+        first.extend([pause, hint(".", "step"), hint("Esc", "menu")]);
         let second = vec![
             hint("F1", "moves"),
             hint("F2", "boxes"),
@@ -156,8 +158,12 @@ impl Training {
 
 impl Mode for Training {
     fn hold(&mut self, pads: &Pads) {
-        [self.held, _] = pads.inputs(Seats::One, self.take.bout.buttons().len());
+        self.held = pads.input(Seat::Alone, self.take.bout.buttons().len());
         self.take.bout.session.set_input(YOU, self.held);
+    }
+
+    fn plays_with(&self, bindings: &Bindings, key: KeyCode) -> bool {
+        bindings.uses(&[Seat::Alone], self.take.bout.buttons().len(), key)
     }
 
     fn press(&mut self, key: KeyCode, repeats: bool) {
@@ -198,7 +204,7 @@ impl Mode for Training {
         self.take.run_to(time, self.dummy);
     }
 
-    fn draw(&self, canvas: &Canvas) {
+    fn draw(&self, canvas: &Canvas, bindings: &Bindings) {
         let Take { bout, far, clock, histories, advantage } = &self.take;
         bout.draw(canvas, self.layers, BOTTOM);
         if !self.layers.moves && !self.layers.actors {
@@ -225,7 +231,7 @@ impl Mode for Training {
             (_, Some(end)) => draw::message(canvas, "F8 starts again", &end.to_string(), BAD),
             _ => {}
         }
-        self.draw_keys(canvas);
+        self.draw_keys(canvas, bindings);
     }
 
     fn end(&self) -> Option<bool> {
