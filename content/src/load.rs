@@ -135,6 +135,7 @@ fn read<T: Keys>(
     let keys = [keys_of::<Definitions>(), keys_of::<T>(), &["scenario"]].concat();
     let definitions = reader.read(&document.root, &keys)?;
     let mut builder = RulesBuilder::new(definitions).with_behaviour(content.behaviour());
+    builder.limit_memory(content.memory_limit().unwrap_or(u64::MAX));
     document.notes.tell(&mut builder);
     Some((builder, reader.read(&document.root, &keys)?))
 }

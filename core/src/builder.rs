@@ -17,6 +17,7 @@ pub struct RulesBuilder {
     behaviour: Option<Behaviour>,
     included: Vec<Included>,
     notes: TableNotes,
+    memory_limit: Option<u64>,
     pub(crate) registry: Registry,
 }
 
@@ -58,6 +59,13 @@ impl RulesBuilder {
     /// [`with_behaviour`](Self::with_behaviour), in place.
     pub fn behaviour(&mut self, behaviour: Behaviour) -> &mut Self {
         self.behaviour = Some(behaviour);
+        self
+    }
+
+    /// For a loader of untrusted content: refuses capacities under which a world could take more
+    /// than this many bytes. The limit is 1 GiB unless set, and never under 64 MiB.
+    pub fn limit_memory(&mut self, bytes: u64) -> &mut Self {
+        self.memory_limit = Some(bytes);
         self
     }
 
@@ -108,12 +116,13 @@ impl RulesBuilder {
     /// Resolves every name, checks every definition and compiles them, or reports every problem.
     pub fn build(self) -> Result<Rules, Problems> {
         let behaviour = self.plays_under();
-        let Self { mut definitions, included, notes, registry, .. } = self;
+        let Self { mut definitions, included, notes, memory_limit, registry, .. } = self;
         let host = Host {
             calculators: registry.calculator_names(),
             functions: registry.functions.clone(),
             bind: |names: &_, report: &mut _| registry.bind(names, report),
-            state_bytes: crate::world::reserved_bytes,
+            state_bytes: crate::world::reachable_bytes,
+            memory_limit,
         };
         let (mut tables, resolved) = compile::tables(&definitions, &notes, behaviour, host)?;
         tables.id = rules_id(&mut definitions, &tables.names, resolved, &included);

@@ -188,6 +188,8 @@ impl TagSet {
         for tag in tags.lineage(tag) {
             let (index, bit) = (tag.index() / 64, 1 << (tag.index() % 64));
             match index.checked_sub(Self::INLINE_WORDS) {
+                // Its ancestors came with it.
+                None if self.first[index] & bit != 0 => return,
                 None => self.first[index] |= bit,
                 Some(index) => {
                     self.rest.resize(self.rest.len().max(index + 1), 0);

@@ -154,7 +154,7 @@ steps = [{ apply = 'burn', target = 'a' }, { activate = 'cats', source = 'a', ex
             ("a.toml:2:40", "(Health?)"),
             ("a.toml:3:25", "(burn?)"),
             ("a.toml:3:44", "must last"),
-            ("a.toml:4:6", "past the limit of 64 MiB"),
+            ("a.toml:4:6", "past the limit of 1024 MiB"),
             ("a.toml:7:28", "(hero?)"),
             ("a.toml:8:57", "(cast?)"),
             ("a.toml:8:91", "(Mana?)"),

@@ -1,10 +1,10 @@
 use std::fmt::Display;
 
-use super::memo::Memo;
+use super::memo::{Memo, Part, Piece};
 use super::named::{NamedState, Namer};
 use super::{Field, RAW_NUM, zigzag};
 use crate::Num;
-use crate::revisions::Revisions;
+use crate::revisions::Origin;
 
 /// Writes state in its canonical form. Names cost nothing unless a report asks for them.
 #[derive(Debug, Default)]
@@ -30,7 +30,10 @@ impl Encoder {
 
     /// Forgets what has been written and keeps the buffer.
     pub fn clear(&mut self) {
-        self.bytes.clear();
+        match &mut self.memo {
+            Some(memo) => memo.keep(&mut self.bytes),
+            None => self.bytes.clear(),
+        }
         self.implied = 0;
     }
 
@@ -104,18 +107,21 @@ impl Encoder {
         Self { bytes: Vec::with_capacity(bytes), memo, ..Self::default() }
     }
 
-    /// Writes a state's parts in order. The bytes of each must depend on that part alone, because
-    /// `encode` may be skipped for one that has not changed.
+    /// Writes a state's parts in order, given whose revisions they have and how many indices there
+    /// can be. `encode` may be skipped for a piece that has not changed.
     #[inline]
     pub(crate) fn parts(
         &mut self,
-        revisions: &Revisions,
-        mut encode: impl FnMut(usize, &mut Self),
+        numbering: (&Origin, usize),
+        parts: impl Iterator<Item = Part>,
+        mut encode: impl FnMut(usize, Piece, &mut Self),
     ) {
         let Some(mut memo) = self.memo.take() else {
-            return (0..revisions.len()).for_each(|part| encode(part, self));
+            let pieces = [Piece::Front, Piece::Inset, Piece::Back];
+            return parts
+                .for_each(|part| pieces.iter().for_each(|&it| encode(part.index, it, self)));
         };
-        memo.write(revisions, self, encode);
+        memo.write(numbering, parts, self, encode);
         self.memo = Some(memo);
     }
 

@@ -14,6 +14,7 @@ pub use decoder::{DecodeError, Decoder};
 pub use digest::Digest;
 pub use encoder::Encoder;
 pub use field::Field;
+pub(crate) use memo::{Part, Piece};
 pub use named::{Difference, NamedState};
 pub(crate) use sparse::{Sparse, sparse, sparse_fields};
 

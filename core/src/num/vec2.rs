@@ -21,11 +21,13 @@ impl Vec2 {
     pub const ZERO: Self = Self { x: Num::ZERO, y: Num::ZERO };
 
     /// The vector (`x`, `y`).
+    #[inline]
     pub fn new(x: impl Into<Num>, y: impl Into<Num>) -> Self {
         Self { x: x.into(), y: y.into() }
     }
 
     /// The dot product.
+    #[inline]
     pub fn dot(self, other: Self) -> Num {
         self.x * other.x + self.y * other.y
     }
@@ -51,6 +53,7 @@ impl fmt::Display for Vec2 {
 
 impl Neg for Vec2 {
     type Output = Self;
+    #[inline]
     fn neg(self) -> Self {
         Self { x: -self.x, y: -self.y }
     }
@@ -58,6 +61,7 @@ impl Neg for Vec2 {
 
 impl Add for Vec2 {
     type Output = Self;
+    #[inline]
     fn add(self, other: Self) -> Self {
         Self { x: self.x + other.x, y: self.y + other.y }
     }
@@ -65,6 +69,7 @@ impl Add for Vec2 {
 
 impl Sub for Vec2 {
     type Output = Self;
+    #[inline]
     fn sub(self, other: Self) -> Self {
         self + -other
     }
@@ -72,18 +77,21 @@ impl Sub for Vec2 {
 
 impl Mul<Num> for Vec2 {
     type Output = Self;
+    #[inline]
     fn mul(self, factor: Num) -> Self {
         Self { x: self.x * factor, y: self.y * factor }
     }
 }
 
 impl AddAssign for Vec2 {
+    #[inline]
     fn add_assign(&mut self, other: Self) {
         *self = *self + other;
     }
 }
 
 impl SubAssign for Vec2 {
+    #[inline]
     fn sub_assign(&mut self, other: Self) {
         *self = *self - other;
     }

@@ -7,7 +7,7 @@ use crate::formula::{CallerUse, Compiled, Read};
 use crate::tag::TagRange;
 use crate::{AbilityId, AttributeId, Digest, EffectId, Num, Tag, TagQuery, TemplateId};
 
-/// The most bytes of state, in memory or encoded.
+/// The most bytes of an encoded state.
 pub const MAX_STATE_BYTES: usize = 64 << 20;
 /// The most players in a match.
 pub(crate) const MAX_PLAYERS: u8 = 32;
@@ -40,6 +40,8 @@ pub(crate) struct Tables {
     pub(crate) templates: Vec<Template>,
     pub(crate) curves: Vec<Curve>,
     pub(crate) effects: Vec<Effect>,
+    /// By effect.
+    pub(crate) held_summaries: Vec<HeldSummary>,
     pub(crate) abilities: Vec<Ability>,
     pub(crate) extensions: Extensions,
     pub(crate) uses: Uses,
@@ -74,6 +76,8 @@ pub(crate) struct Uses {
     /// Whose values and tags those follow, beyond the tags of the instance's own actor.
     pub(crate) live_tests: Followed,
     pub(crate) granted_attributes: bool,
+    /// An effect that lasts, and has cues.
+    pub(crate) lasting_cues: bool,
     /// A cue that updates with a magnitude which follows other values.
     pub(crate) live_cues: bool,
     pub(crate) tag_triggers: bool,
@@ -109,6 +113,8 @@ pub(crate) struct Attribute {
     pub(crate) hooks: Option<u16>,
     /// A bit for each channel that a held modifier uses.
     pub(crate) channels: u16,
+    /// Whether its held modifiers are anything but constants that all count, in one channel.
+    pub(crate) has_complex_sum: bool,
     /// The groups of its held modifiers.
     pub(crate) groups: Vec<Tag>,
     /// The attributes that it is a bound of.
@@ -240,6 +246,8 @@ pub(crate) struct Effect {
     /// The attributes whose fall its calculations read.
     pub(crate) dealt: Vec<AttributeId>,
     pub(crate) replaces: Option<def::Replaces>,
+    /// Whether an application has any test to pass, but for immunity.
+    pub(crate) has_checks: bool,
     /// Tests of the incoming effect, and of its source.
     pub(crate) immunity: Option<[TagQuery; 2]>,
     pub(crate) requires: TagQuery,
@@ -294,6 +302,31 @@ impl Effect {
 
     pub(crate) fn may_read(&self, caller: Tag) -> bool {
         self.calls_game || self.callers.binary_search_by_key(&caller, |used| used.tag).is_ok()
+    }
+}
+
+/// An effect's held modifiers at a glance, for the search that passes over most effects.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct HeldSummary {
+    /// A bit for each attribute that they modify. Some attributes share one.
+    attributes: u32,
+    pub(crate) count: u32,
+}
+
+impl HeldSummary {
+    pub(crate) fn of(effect: &Effect) -> Self {
+        let attributes = effect.held.iter().fold(0, |all, held| all | Self::bit(held.attribute));
+        Self { attributes, count: effect.held.len() as u32 }
+    }
+
+    #[inline]
+    pub(crate) fn may_modify(self, attribute: AttributeId) -> bool {
+        self.attributes & Self::bit(attribute) != 0
+    }
+
+    #[inline]
+    fn bit(attribute: AttributeId) -> u32 {
+        1 << (attribute.index() % 32)
     }
 }
 

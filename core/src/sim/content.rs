@@ -37,7 +37,8 @@ impl Content {
         self
     }
 
-    /// Asks the loader to refuse it if loading would take more than about this many bytes.
+    /// Asks the loader to refuse it if loading would take more than about this many bytes, or
+    /// if its [world could](crate::RulesBuilder::limit_memory).
     /// Content that is made for the purpose takes some 300 times its size.
     #[must_use]
     pub fn with_memory_limit(mut self, bytes: u64) -> Self {

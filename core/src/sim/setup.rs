@@ -23,6 +23,7 @@ impl Player {
     }
 
     /// The slot, from 0.
+    #[inline]
     pub const fn index(self) -> usize {
         self.0 as usize
     }

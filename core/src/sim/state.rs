@@ -27,13 +27,18 @@ impl<G: Simulation> FrameHasher<G> {
 
     /// The hash of a saved frame: BLAKE3 of its canonical encoding.
     pub fn hash(&mut self, game: &G, snapshot: &G::Snapshot) -> Digest {
-        Self::digest(&mut self.encoder, game, snapshot)
+        Digest::of(self.encode(game, snapshot))
     }
 
     /// The hash of the game's present state.
     pub fn hash_live(&mut self, game: &G) -> Digest {
         game.save(&mut self.live);
-        Self::digest(&mut self.encoder, game, &self.live)
+        Digest::of(Self::write(&mut self.encoder, game, &self.live))
+    }
+
+    /// The canonical encoding of a saved frame, for when no hash is needed.
+    pub fn encode(&mut self, game: &G, snapshot: &G::Snapshot) -> &[u8] {
+        Self::write(&mut self.encoder, game, snapshot)
     }
 
     /// The canonical encoding of the frame hashed last.
@@ -49,10 +54,10 @@ impl<G: Simulation> FrameHasher<G> {
         (self.bytes().len() / BYTES_PER_WORK_UNIT + implied) as u64
     }
 
-    fn digest(encoder: &mut Encoder, game: &G, snapshot: &G::Snapshot) -> Digest {
+    fn write<'a>(encoder: &'a mut Encoder, game: &G, snapshot: &G::Snapshot) -> &'a [u8] {
         encoder.clear();
         game.encode(snapshot, encoder);
-        Digest::of(encoder.bytes())
+        encoder.bytes()
     }
 }
 

@@ -27,7 +27,7 @@ use self::engine::scratch::Scratch;
 pub use self::engine::script::targets::Targeting;
 pub use self::evaluator::calculation::Calculation;
 pub use self::persist::snapshot::Snapshot;
-pub(crate) use self::state::actor::reserved_bytes;
+pub(crate) use self::state::actor::reachable_bytes;
 use self::state::actors::{Actors, Slot};
 use self::state::meter::{MAX_DEPTH, Meter};
 use self::state::output::Output;
@@ -136,6 +136,6 @@ impl World {
 
     /// Grows the working memory with the number of actors, so that no tick has to.
     fn fit_working_memory(&mut self) {
-        self.stale.make_room(self.actors.len());
+        self.stale.make_room(self.actors.slot_count());
     }
 }

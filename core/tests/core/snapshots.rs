@@ -1,13 +1,17 @@
 //! Snapshots share actors and hashing reuses bytes, and neither may ever show.
 
-use hitstop_core::def::{Actor, Attribute, Capacity, Definitions, Effect, Game, Modifier, Op};
+use hitstop_core::def::{
+    Ability, Actor, Attribute, Capacity, Definitions, Effect, Game, Modifier, Op,
+};
+use hitstop_core::extend::ActorData;
 use hitstop_core::{
-    BuildError, Content, DecodeError, Decoder, Digest, Encoder, Event, FrameHasher, Outcome, Rng,
-    Rules, RulesBuilder, Setup, Simulation, SimulationExt, Snapshot, World,
+    ActorId, Behaviour, BuildError, Content, DecodeError, Decoder, Digest, Encoder, Event,
+    FrameHasher, Outcome, Rng, Rules, RulesBuilder, Setup, Simulation, SimulationExt, Snapshot,
+    World,
 };
 
 /// A world that does one random thing for each input.
-struct Yard(World);
+struct Yard(World, ActorData<u64>);
 
 impl Yard {
     fn start() -> Self {
@@ -25,7 +29,8 @@ impl Yard {
         let speed = self.0.rules().attribute("Speed").unwrap();
         let actor = |id| {
             let effects: Vec<_> = self.0.effects(id).collect();
-            format!("{id:?} {} {} {effects:?}\n", self.0.base(id, speed), self.0.current(id, speed))
+            let (base, current) = (self.0.base(id, speed), self.0.current(id, speed));
+            format!("{id:?} {base} {current} {effects:?} {:?}\n", self.0.data(self.1, id))
         };
         self.0.actors().map(actor).collect()
     }
@@ -33,44 +38,52 @@ impl Yard {
 
 impl Simulation for Yard {
     const NAME: &'static str = "yard";
-    type Rules = Rules;
+    type Rules = (Rules, ActorData<u64>);
     type Input = u64;
     type Snapshot = Snapshot;
     type Event = Event;
 
-    fn load(_: &Content) -> Result<Rules, BuildError> {
+    fn load(_: &Content) -> Result<Self::Rules, BuildError> {
         let haste = Effect::new().duration("40").modifiers([Modifier::of("Speed", Op::Add, "3")]);
         let definitions = Definitions::new()
             .game(Game::new().capacity(Capacity::new().actors(6u32)))
             .attributes("Movement", [("Speed".into(), Attribute::from(600))])
             .actor("hen", Actor::new().attributes(["Movement"]))
             .effect("haste", haste);
-        Ok(RulesBuilder::new(definitions).build().unwrap())
+        let mut builder = RulesBuilder::new(definitions);
+        let eggs = builder.actor_data("eggs");
+        Ok((builder.build().unwrap(), eggs))
     }
 
-    fn rules_id(rules: &Rules) -> Digest {
+    fn rules_id((rules, _): &Self::Rules) -> Digest {
         rules.id()
     }
 
-    fn players(_: &Rules) -> u8 {
+    fn players(_: &Self::Rules) -> u8 {
         1
     }
 
-    fn new(rules: &Rules, setup: &Setup) -> Result<Self, BuildError> {
-        Ok(Self(World::new(rules, setup.seed)))
+    fn new((rules, eggs): &Self::Rules, setup: &Setup) -> Result<Self, BuildError> {
+        Ok(Self(World::new(rules, setup.seed), *eggs))
     }
 
     fn step(&mut self, inputs: &[u64]) {
         let (world, mut rng) = (&mut self.0, Rng::new(inputs[0]));
         world.advance();
         let (rules, actors) = (world.rules().clone(), world.actors().collect::<Vec<_>>());
-        match (rng.below(8), rng.pick(&actors).copied()) {
+        match (rng.below(10), rng.pick(&actors).copied()) {
             (0 | 1, _) | (_, None) => _ = world.spawn(rules.template("hen").unwrap()),
             (2, Some(hen)) => world.despawn(hen),
             (3, Some(hen)) => {
                 world.set_base(hen, rules.attribute("Speed").unwrap(), rng.below(999))
             }
-            (_, Some(hen)) => _ = world.apply_effect(rules.effect("haste").unwrap(), hen, hen),
+            // Its encoding takes from 1 to 10 bytes.
+            (4 | 5, Some(hen)) => *world.data_mut(self.1, hen).unwrap() = 1 << rng.below(64),
+            (_, Some(hen)) => {
+                // The source may have despawned, or be yet to spawn.
+                let source = ActorId::from_serial((hen.serial() + 2).saturating_sub(rng.below(8)));
+                _ = world.apply_effect(rules.effect("haste").unwrap(), source, hen);
+            }
         }
     }
 
@@ -131,10 +144,50 @@ fn snapshots_keep_their_state_in_any_order_of_use_across_worlds() {
                 8..20 => kept[one] = Kept::of(yard, std::mem::take(&mut kept[one].snapshot)),
                 _ => yard.step(&[rng.next_u64()]),
             }
+            assert_eq!(yard.0.check_invariants(), Ok(()), "seed {seed}");
             let hash = hasher.hash(yard, &kept[other].snapshot);
             assert_eq!(hash, Digest::of(&kept[other].bytes), "seed {seed}");
         }
     }
+}
+
+/// Decoding gives out slots in order, and play reuses those of the actors that it has forgotten.
+#[test]
+fn where_an_actor_is_kept_does_not_affect_play() {
+    let (mut played, mut decoded, mut rng) = (Yard::start(), Yard::start(), Rng::new(1));
+    for _ in 0..1500 {
+        decoded.load_state(&played.state_bytes()).unwrap();
+        let input = [rng.next_u64()];
+        played.step(&input);
+        decoded.step(&input);
+        assert_eq!(played.0.events(), decoded.0.events());
+        assert_eq!(played.state_bytes(), decoded.state_bytes());
+    }
+    assert!(played.0.actors().last().unwrap().serial() > 100);
+}
+
+#[test]
+fn ten_thousand_actors_fit_with_the_default_pools_unless_memory_is_limited() {
+    let builder = || {
+        let definitions = Definitions::new()
+            .game(Game::new().capacity(Capacity::new().actors(10_000u32)))
+            .actor("hen", Actor::new())
+            .effect("dust", Effect::new().duration("40"))
+            .ability("peck", Ability::new());
+        RulesBuilder::new(definitions).with_behaviour(Behaviour::LATEST)
+    };
+    let rules = builder().build().unwrap();
+    let mut world = World::new(&rules, 0);
+    let hens: Vec<_> = (0..10_001).map_while(|_| world.spawn(rules.template("hen")?)).collect();
+    assert_eq!(hens.len(), 10_000);
+    // A pool that starts with a share of its room still holds exactly its capacity.
+    let dust =
+        |_: &u32| world.apply_effect(rules.effect("dust").unwrap(), hens[0], hens[0]).is_ok();
+    assert_eq!((0..100).filter(dust).count(), 64);
+
+    let mut limited = builder();
+    limited.limit_memory(96 << 20);
+    assert!(format!("{:?}", limited.build().unwrap_err()).contains("limit of 96 MiB"));
 }
 
 #[test]

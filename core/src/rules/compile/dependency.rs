@@ -6,7 +6,7 @@ use super::declare::at;
 use crate::AttributeId;
 use crate::def::Definitions;
 use crate::formula::{LiveRead, Part, Read, Who};
-use crate::rules::tables::{Duration, Effect, Followed, Modifier, Tables};
+use crate::rules::tables::{Duration, Effect, Followed, HeldSummary, Modifier, Tables};
 use crate::rules::{Report, Segment};
 
 type Node = (AttributeId, Part);
@@ -49,6 +49,7 @@ pub(super) fn link(definitions: &Definitions, tables: &mut Tables, report: &mut 
 
 /// Fills in what the engine needs in order to skip work.
 fn index(tables: &mut Tables) {
+    tables.held_summaries = tables.effects.iter().map(HeldSummary::of).collect();
     let Tables { attributes, effects, abilities, uses, .. } = tables;
     for id in 0..attributes.len() {
         attributes[id].unpredictable |= attributes[id].hooks.is_some();
@@ -58,6 +59,13 @@ fn index(tables: &mut Tables) {
     }
     uses.tag_triggers = abilities.iter().any(|ability| !ability.tag_triggers.is_empty());
     for effect in effects {
+        effect.has_checks = !effect.requires.is_empty()
+            || !effect.source_requires.is_empty()
+            || effect.removed_when.is_some()
+            || effect.live_tests.is_some()
+            || effect.condition.is_some()
+            || effect.chance.is_some()
+            || effect.stacking.is_some();
         uses.immunity |= effect.immunity.is_some();
         let followed = followed_by_tests(effect);
         uses.live_tests.as_target |= followed.as_target;
@@ -65,6 +73,7 @@ fn index(tables: &mut Tables) {
         uses.retests |=
             !effect.ongoing.is_empty() || effect.removed_when.is_some() || followed.at_all();
         uses.granted_attributes |= !effect.granted_attributes.is_empty();
+        uses.lasting_cues |= !effect.is_instant() && !effect.cues.is_empty();
         uses.stack_ends |= effect.has_stack_ends();
         for modifier in &effect.held {
             let attribute = &mut attributes[modifier.attribute.index()];
@@ -72,6 +81,10 @@ fn index(tables: &mut Tables) {
                 continue;
             }
             attribute.channels |= 1 << modifier.channel;
+            attribute.has_complex_sum |= attribute.channels.count_ones() > 1
+                || attribute.strongest_only
+                || modifier.group.is_some()
+                || modifier.magnitude.constant().is_none();
             if let Some(group) = modifier.group
                 && let Err(place) = attribute.groups.binary_search(&group)
             {

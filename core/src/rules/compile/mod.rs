@@ -39,6 +39,8 @@ pub(crate) struct Host<B: FnOnce(&Names, &mut Report) -> Extensions> {
     pub(crate) bind: B,
     /// The bytes of state that a world of some rules can reach.
     pub(crate) state_bytes: fn(&Tables) -> u64,
+    /// A lower limit on those than the usual one.
+    pub(crate) memory_limit: Option<u64>,
 }
 
 /// The tables, and what the texts in `definitions` resolved to.
@@ -67,7 +69,7 @@ pub(crate) fn tables(
         pitfalls::check(&tables, &mut report);
         // Capacities that are past their own limits could overflow the sum.
         if !report.has_error_under("game") {
-            traps::state_size((host.state_bytes)(&tables), &mut report);
+            traps::state_size((host.state_bytes)(&tables), host.memory_limit, &mut report);
         }
     }
     // A stand-in for a misspelt name would seem to be a missing attribute.

@@ -9,13 +9,18 @@ use crate::rules::tables::{Effect, MAX_COST_ATTRIBUTES, Modifier, Scaling, Table
 use crate::rules::{Report, Segment};
 use crate::{AttributeId, MAX_STATE_BYTES, Num};
 
+/// The most that a world can take with every pool of every actor full.
+const MAX_WORLD_BYTES: u64 = 1 << 30;
+
 /// Refuses capacities under which a world can reach too many `bytes`.
-pub(super) fn state_size(bytes: u64, report: &mut Report) {
-    if bytes > MAX_STATE_BYTES as u64 {
+pub(super) fn state_size(bytes: u64, memory_limit: Option<u64>, report: &mut Report) {
+    let most = memory_limit.unwrap_or(u64::MAX).clamp(MAX_STATE_BYTES as u64, MAX_WORLD_BYTES);
+    if bytes > most {
         let message = format!(
-            "these capacities need {} MiB of state, which is past the limit of 64 MiB; \
+            "these capacities allow {} MiB of state, which is past the limit of {} MiB; \
              lower `actors`, or what each actor can hold",
-            bytes.div_ceil(1 << 20)
+            bytes.div_ceil(1 << 20),
+            most >> 20
         );
         at(report, ["game", "capacity"]).error(message).past_limit = true;
     }

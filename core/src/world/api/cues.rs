@@ -81,6 +81,11 @@ impl World {
     /// Appends the cues that should be playing now, each in the while-active phase: what a late
     /// joiner, a seek or a rollback needs.
     pub fn lasting_cues(&self, out: &mut Vec<Cue>) {
-        self.actors.slots().for_each(|slot| self.evaluator().lasting_cues_of(slot, out));
+        let of_effects = self.tables().uses.lasting_cues;
+        for slot in self.actors.slots() {
+            if of_effects || !self.actors[slot].cues.is_empty() {
+                self.evaluator().lasting_cues_of(slot, out);
+            }
+        }
     }
 }

@@ -19,13 +19,15 @@ impl World {
     }
 
     /// An actor's `T`, if the actor is there.
+    #[inline]
     pub fn data<T: Data>(&self, key: ActorData<T>, actor: ActorId) -> Option<&T> {
-        self.actors.live(actor).map(|actor| view(&actor.data[key.0..]))
+        self.actors.slot(actor).map(|slot| view(&self.actors.data(slot)[key.0..]))
     }
 
     /// An actor's `T`, to change, if the actor is there.
+    #[inline]
     pub fn data_mut<T: Data>(&mut self, key: ActorData<T>, actor: ActorId) -> Option<&mut T> {
-        self.actors.slot(actor).map(|slot| view_mut(&mut self.actors.edit(slot).data[key.0..]))
+        self.actors.slot(actor).map(|slot| view_mut(&mut self.actors.edit_data(slot)[key.0..]))
     }
 
     /// Adds a record to an actor's share of a pool. If that is full, it is a `capacity` fault.

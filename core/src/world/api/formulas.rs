@@ -2,7 +2,6 @@
 
 use crate::world::evaluator::formula::Tally;
 use crate::world::evaluator::scope::Scope;
-use crate::world::state::actors::Slot;
 use crate::{ActorId, Expression, Fault, Num, Rng, World};
 
 /// The result of [`World::evaluate`].
@@ -20,7 +19,7 @@ pub struct Evaluation {
 impl World {
     /// Evaluates a formula over `actors`, given in the order of its names. It changes nothing.
     pub fn evaluate(&self, expression: &Expression, actors: &[ActorId]) -> Evaluation {
-        let scope = Scope::over(actors, Slot::default());
+        let scope = Scope::over(actors, self.actors.slots().next().unwrap_or_default());
         let mut tally = Tally::default();
         let value = self.evaluator().eval(&scope, &expression.compiled.expr, &mut tally).settle();
         let mut reads = Vec::new();

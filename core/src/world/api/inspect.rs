@@ -6,7 +6,7 @@ use crate::view::{AbilityView, ActorView, AttributeView, EffectView};
 use crate::world::evaluator::formula::Tally;
 use crate::world::evaluator::modifier::{Channel, Term};
 use crate::world::persist::encode::label;
-use crate::world::state::records::{Grant, Instance};
+use crate::world::state::records::{Grant, Instance, Value};
 use crate::{ActorId, AttributeId, EffectInfo, Event, Num, World};
 
 impl World {
@@ -80,13 +80,21 @@ impl World {
                 .cooldown(id, grant.ability)
                 .map_or(0, |cooldown| cooldown.remaining_ticks),
         };
+        let modified = self.evaluator().held_attributes(slot);
+        let attribute = |(&attribute, &Value { base, current })| {
+            actor.place(self.tables(), attribute)?;
+            if current != base.settle() || modified.binary_search(&attribute).is_ok() {
+                return self.explain(id, attribute);
+            }
+            let name = rules.attribute_name(attribute).to_owned();
+            Some(AttributeView { name, base, current, explanation: Vec::new() })
+        };
+        let mut views = Vec::with_capacity(attributes.len());
+        views.extend(attributes.iter().zip(&actor.values).filter_map(attribute));
         Some(ActorView {
             name: self.name(id),
             owner: self.player(id),
-            attributes: attributes
-                .iter()
-                .filter_map(|&attribute| self.explain(id, attribute))
-                .collect(),
+            attributes: views,
             tags: self
                 .tags(id)
                 .map(|(tag, count)| (rules.tags().name(tag).to_owned(), count))

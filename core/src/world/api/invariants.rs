@@ -9,13 +9,13 @@ use crate::{Num, World};
 impl World {
     /// Checks every cache against the state that it is worked out from, for
     /// [`Simulation::check_invariants`](crate::Simulation::check_invariants): current values, absent
-    /// attributes, tag counts, freezes, the ends of stacks, when each actor next wakes, how many
-    /// have despawned, and the copies that snapshots share.
+    /// attributes, tag counts, freezes, the ends of stacks, when each actor next wakes, who has
+    /// despawned, and the copies that snapshots share.
     ///
     /// It leaves out the values that may depend on history: those in a live loop, those with hooks or
     /// calculators, and those that a tick with a `budget` fault has left for the next one.
     pub fn check_invariants(&self) -> Result<(), String> {
-        self.actors.check_counts()?;
+        self.actors.check_roster()?;
         self.actors.slots().try_for_each(|slot| {
             let name = || self.name(self.actors[slot].head.id);
             check_actor(self.evaluator(), slot).map_err(|flaw| format!("{}: {flaw}", name()))
@@ -35,22 +35,26 @@ fn check_actor(evaluator: Evaluator<'_>, slot: Slot) -> Result<(), String> {
 fn check_values(evaluator: Evaluator<'_>, slot: Slot) -> Result<(), String> {
     let (rules, actor) = (evaluator.rules, evaluator.actor(slot));
     let attributes = &rules.templates[actor.head.template.index()].attributes;
+    let modified = evaluator.held_attributes(slot);
     for (&id, &Value { base, current }) in attributes.iter().zip(&actor.values) {
         let (name, is_absent) =
-            (rules.names.attributes.name(id.index()), actor.place(rules, id).is_none());
+            (|| rules.names.attributes.name(id.index()), actor.place(rules, id).is_none());
         if is_absent && [base, current] != [Num::ZERO; 2] {
-            return Err(format!("{name} keeps a value, though no effect gives it"));
+            return Err(format!("{} keeps a value, though no effect gives it", name()));
         }
         if is_absent || rules.attributes[id.index()].unpredictable {
             continue;
         }
         if base != evaluator.clamp(slot, id, base.settle()) {
-            return Err(format!("the base of {name}, {base}, is unsettled or out of bounds"));
+            return Err(format!("the base of {}, {base}, is unsettled or out of bounds", name()));
         }
-        let held = evaluator.aggregate(slot, (id, base), &mut Tally::unmetered(), |_| {});
+        let held = match modified.binary_search(&id) {
+            Ok(_) => evaluator.aggregate(slot, (id, base), &mut Tally::unmetered(), |_| {}),
+            Err(_) => base,
+        };
         let expected = evaluator.finish_current(slot, id, held);
         if current != expected {
-            return Err(format!("{name} is {current}, but its modifiers give {expected}"));
+            return Err(format!("{} is {current}, but its modifiers give {expected}", name()));
         }
     }
     Ok(())

@@ -47,7 +47,7 @@ impl Engine<'_> {
             self.meter().allow_actor();
         }
         let template = &rules.templates[spawn.template.index()];
-        let (data_words, actor) = (self.sizes().data, self.edit(slot));
+        let actor = self.edit(slot);
         let usual = Head::usual(rules, actor.head.id, spawn.template);
         actor.head = Head {
             player: spawn
@@ -58,7 +58,6 @@ impl Engine<'_> {
             suppress_cues: template.suppress_cues.into(),
             ..usual
         };
-        actor.data.resize(data_words, 0);
         for &value in &template.initial {
             actor.values.extend_from_slice(&[Value { base: value, current: value }]);
         }

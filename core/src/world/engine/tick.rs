@@ -1,20 +1,23 @@
 //! The phases of a tick that belong to the world.
 
 use crate::formula::Part;
-use crate::serial::{InstanceSerial, Serial};
 use crate::world::access::Engine;
 use crate::world::fuel::{self, Fuel};
 use crate::world::state::actors::Slot;
 use crate::world::state::list::Place;
 use crate::world::state::records::Instance;
 
+/// A world with fewer actors due than this is small enough to stay in the cache.
+const PREFETCH_FROM: usize = 16;
+
 impl Engine<'_> {
     /// No phase makes another actor due, since every new timer is at least one tick away.
     pub(crate) fn run_phases(&mut self, due: &[Slot]) {
+        if due.len() >= PREFETCH_FROM {
+            due.iter().for_each(|&slot| self.actor(slot).prefetch());
+        }
         for &slot in due {
-            let actor = self.actor(slot);
-            actor.prefetch();
-            if actor.head.behind.get() {
+            if self.actor(slot).head.behind.get() {
                 self.catch_up(slot);
             }
         }
@@ -55,22 +58,21 @@ impl Engine<'_> {
         timer: impl Fn(&Instance) -> u32,
         body: impl Fn(&mut Self, Slot, Place<Instance>),
     ) {
-        let (rules, tick, mut done) = (self.rules, self.tick(), InstanceSerial::NONE);
+        let (rules, tick) = (self.rules, self.tick());
+        let mut start = Place::FIRST;
         loop {
             let actor = self.actor(slot);
-            if actor.is_despawned() {
-                return;
-            }
             // No clock is ahead of the world's, which rules out most instances at a glance.
             let is_due = |instance: &Instance| {
                 timer(instance) <= tick
-                    && instance.serial > done
+                    && !actor.is_despawned()
                     && timer(instance)
                         <= actor.now_for(&rules.effects[instance.effect.index()], tick)
             };
-            let Some(place) = actor.instances.place_of(is_due) else { return };
-            done = actor.instances[place].serial;
+            let Some(place) = actor.instances.place_from(start, is_due) else { return };
+            let serial = actor.instances[place].serial;
             self.reacting(|engine| body(engine, slot, place));
+            start = self.actor(slot).instances.place_after(serial, place);
         }
     }
 

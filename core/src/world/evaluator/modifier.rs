@@ -8,7 +8,7 @@ use crate::rules::Tables;
 use crate::rules::tables::{Effect, Modifier, Scaling};
 use crate::spec::{Details, Spill};
 use crate::world::access::Evaluator;
-use crate::world::fuel;
+use crate::world::fuel::{self, Fuel};
 use crate::world::state::actors::Slot;
 use crate::world::state::records::Instance;
 use crate::{AttributeId, Num, Tag};
@@ -31,6 +31,7 @@ pub(crate) fn stacked(rules: &Tables, effect: &Effect, op: Op, magnitude: Num, s
     if stacks == 1 { magnitude } else { scaled(rules, effect, op, magnitude, stacks) }
 }
 
+#[inline(never)]
 fn scaled(rules: &Tables, effect: &Effect, op: Op, magnitude: Num, stacks: u32) -> Num {
     match (effect.scaling(), op) {
         (Scaling::None, _) | (Scaling::Auto, Op::Override) => magnitude,
@@ -73,7 +74,20 @@ impl Channel {
         overridden: None,
     };
 
-    #[inline]
+    /// Includes an instance's modifiers on an attribute, whose magnitudes are all constants.
+    #[inline(never)]
+    fn include_constants(&mut self, rules: &Tables, instance: &Instance, id: AttributeId) -> Fuel {
+        let (effect, mut fuel) = (&rules.effects[instance.effect.index()], Fuel::NONE);
+        for modifier in effect.held.iter().filter(|it| it.attribute == id && instance.counts(it)) {
+            let magnitude = modifier.magnitude.constant().unwrap_or_default();
+            let magnitude = stacked(rules, effect, modifier.op, magnitude, instance.stacks);
+            self.include(rules.multiply, modifier.op, magnitude);
+            fuel += stack_fuel(instance);
+        }
+        fuel
+    }
+
+    #[inline(always)]
     fn include(&mut self, mode: Multiply, op: Op, magnitude: Num) {
         match (op, mode) {
             (Op::Add, _) => self.add += magnitude,
@@ -123,16 +137,19 @@ impl<'w> Evaluator<'w> {
         tally: &mut Tally,
         mut observe: impl FnMut(Term<'_>),
     ) -> Num {
-        let (rules, effects) = (self.rules, self.rules.effects.as_slice());
+        let (rules, summaries) = (self.rules, self.rules.held_summaries.as_slice());
         let (mut value, mut channels) = (base, rules.attributes[id.index()].channels);
         while channels != 0 {
             let number = channels.trailing_zeros() as u8;
             channels &= channels - 1;
             let mut sum = Sum { input: value, channel: Channel::EMPTY, strongest: None };
             for instance in self.actor(slot).uninhibited() {
-                let held = &effects[instance.effect.index()].held;
-                tally.fuel += fuel::CHANNEL_INSTANCE + fuel::CHANNEL_MODIFIER * held.len();
-                for modifier in held {
+                let held = summaries[instance.effect.index()];
+                tally.fuel += fuel::CHANNEL_INSTANCE + fuel::CHANNEL_MODIFIER * held.count as usize;
+                if !held.may_modify(id) {
+                    continue;
+                }
+                for modifier in &rules.effects[instance.effect.index()].held {
                     if modifier.attribute == id
                         && modifier.channel == number
                         && modifier.group.is_none()
@@ -155,6 +172,32 @@ impl<'w> Evaluator<'w> {
             value = sum.channel.result(value);
         }
         value
+    }
+
+    /// What [`aggregate`](Self::aggregate) gives and costs, for an attribute without a
+    /// [complex sum](crate::rules::tables::Attribute::has_complex_sum).
+    #[inline]
+    pub(crate) fn simple_sum(self, slot: Slot, (id, base): (AttributeId, Num)) -> (Num, Fuel) {
+        let (rules, mut channel, mut fuel) = (self.rules, Channel::EMPTY, Fuel::NONE);
+        let summaries = rules.held_summaries.as_slice();
+        for instance in self.actor(slot).uninhibited() {
+            let held = summaries[instance.effect.index()];
+            fuel += fuel::CHANNEL_INSTANCE + fuel::CHANNEL_MODIFIER * held.count as usize;
+            if held.may_modify(id) {
+                fuel += channel.include_constants(rules, instance, id);
+            }
+        }
+        (channel.result(base), fuel)
+    }
+
+    /// The attributes that an actor's held modifiers are on, in order. Any other has no need of
+    /// [`aggregate`](Self::aggregate), where fuel does not count.
+    pub(crate) fn held_attributes(self, slot: Slot) -> Vec<AttributeId> {
+        let effects =
+            self.actor(slot).uninhibited().map(|it| &self.rules.effects[it.effect.index()]);
+        let mut attributes: Vec<_> = effects.flat_map(|it| &it.held_attributes).copied().collect();
+        attributes.sort_unstable();
+        attributes
     }
 
     /// The held modifier of a group that would move a channel's `input` the furthest by itself. No
@@ -240,7 +283,7 @@ impl<'w> Evaluator<'w> {
                 tally,
             )
         });
-        tally.fuel += fuel::HELD_STACK * instance.stacks.min(64) as usize;
+        tally.fuel += stack_fuel(instance);
         stacked(
             self.rules,
             &self.rules.effects[instance.effect.index()],
@@ -249,6 +292,11 @@ impl<'w> Evaluator<'w> {
             instance.stacks,
         )
     }
+}
+
+#[inline]
+fn stack_fuel(instance: &Instance) -> Fuel {
+    fuel::HELD_STACK * instance.stacks.min(64) as usize
 }
 
 fn is_reduction(op: Op, magnitude: Num) -> bool {

@@ -48,8 +48,8 @@ impl World {
         actors.reset(spawned);
         let (capacity, mut previous) = (rules.capacity.actors as usize, ActorId::default());
         for _ in 0..input.count(Actors::most(rules))? {
-            let id = actors.load(rules, tick, |actor| {
-                ActorDecoder { rules, sizes, actor, input }.actor(tick)
+            let id = actors.load(rules, tick, |actor, data| {
+                ActorDecoder { rules, sizes, actor, input }.actor(data, tick)
             })?;
             input.require(previous < id && id.0 <= spawned, "actors are out of order")?;
             input.require(actors.living() <= capacity, "there are too many actors")?;
@@ -71,7 +71,7 @@ struct ActorDecoder<'a, 'b> {
 }
 
 impl ActorDecoder<'_, '_> {
-    fn actor(&mut self, tick: u32) -> Decoded {
+    fn actor(&mut self, data: &mut [u64], tick: u32) -> Decoded {
         let (id, template) =
             (self.input.field()?, TemplateId(self.index(self.rules.templates.len())?));
         let head = Head::decode_over(Head::usual(self.rules, id, template), self.input)?;
@@ -79,8 +79,7 @@ impl ActorDecoder<'_, '_> {
         self.input.require(head.player <= Player::MAX_COUNT, "there is no such player")?;
         self.actor.head = head;
         self.attributes()?;
-        self.actor.data.resize(self.sizes.data, 0);
-        read_data(&self.rules.extensions.layout.actor, &mut self.actor.data, self.input)?;
+        read_data(&self.rules.extensions.layout.actor, data, self.input)?;
 
         let counts = self.counts()?;
         let count = |section: Section| counts[section as usize];

@@ -4,7 +4,7 @@ use std::fmt;
 
 use bytemuck::bytes_of;
 
-use crate::codec::Sparse;
+use crate::codec::{Piece, Sparse};
 use crate::rules::Tables;
 use crate::rules::extensions::Kind;
 use crate::serial::Serial;
@@ -40,17 +40,24 @@ impl World {
         let rules = self.tables();
         out.field("tick", &snapshot.tick);
         out.field("seed", &snapshot.seed);
-        out.field("actors spawned", &snapshot.actors.spawned);
+        out.field("actors spawned", &snapshot.actors.spawned());
         let kinds = &rules.extensions.layout.world;
         match &snapshot.data[..] {
             [] => encode_data(kinds, &vec![0; self.data.len()], out),
             words => encode_data(kinds, words, out),
         }
-        out.shape("actors", snapshot.actors.revisions.len() as u64);
-        let Some(saved) = snapshot.actors.copies.read() else { return };
-        out.parts(&snapshot.actors.revisions, |slot, out| {
-            let actor = saved.get(slot);
-            out.group(label(rules, actor.head), |out| encode_actor(rules, actor, out));
+        let actors = &snapshot.actors;
+        out.shape("actors", actors.len() as u64);
+        let Some(saved) = &actors.read() else { return };
+        let data = &rules.extensions.layout.actor;
+        out.parts(actors.numbering(), actors.parts(), |index, piece, out| {
+            let name =
+                fmt::from_fn(move |f| write!(f, "{}", label(rules, saved.actor(index).head)));
+            out.group(name, |out| match piece {
+                Piece::Front => encode_front(rules, saved.actor(index), out),
+                Piece::Inset => encode_data(data, saved.data(index), out),
+                Piece::Back => encode_sections(rules, saved.actor(index), out),
+            });
         });
     }
 }
@@ -63,7 +70,8 @@ pub(crate) fn label<'a>(rules: &'a Tables, head: &'a Head) -> impl fmt::Display 
     })
 }
 
-fn encode_actor(rules: &Tables, actor: ActorRef<'_>, out: &mut Encoder) {
+/// What comes before the game's data.
+fn encode_front(rules: &Tables, actor: ActorRef<'_>, out: &mut Encoder) {
     let head = actor.head;
     out.field("id", &head.id);
     out.choice(
@@ -73,8 +81,11 @@ fn encode_actor(rules: &Tables, actor: ActorRef<'_>, out: &mut Encoder) {
     );
     head.encode_over(&Head::usual(rules, head.id, head.template), out);
     encode_attributes(rules, actor, out);
-    encode_data(&rules.extensions.layout.actor, actor.data, out);
+}
 
+/// What comes after the game's data.
+fn encode_sections(rules: &Tables, actor: ActorRef<'_>, out: &mut Encoder) {
+    let head = actor.head;
     let counts = [
         actor.tags.iter().filter(|held| held.loose > 0).count(),
         actor.instances.len(),

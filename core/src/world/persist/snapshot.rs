@@ -34,9 +34,9 @@ impl World {
         } else {
             self.data.clone_from(&snapshot.data);
         }
-        let before = self.actors.len();
+        let before = self.actors.slot_count();
         self.actors.restore(&snapshot.actors);
-        if self.actors.len() > before {
+        if self.actors.slot_count() > before {
             self.fit_working_memory();
         }
         self.reset_tick();

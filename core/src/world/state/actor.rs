@@ -1,4 +1,4 @@
-//! One actor's state. Nothing else holds any of it, so it can be saved and encoded by itself.
+//! One actor's state, but for the game's data. It can be saved and encoded by itself.
 
 use bytemuck::Pod;
 
@@ -9,10 +9,13 @@ use super::records::{
 };
 use crate::rules::Tables;
 use crate::rules::script::{Action, Instruction};
-use crate::serial::{GrantSerial, InstanceSerial, RunSerial, Serial, TaskSerial};
+use crate::serial::{GrantSerial, InstanceSerial, RunSerial, TaskSerial};
 use crate::spec::Details;
 use crate::tag::TagRange;
-use crate::{AttributeId, Fix, Tag, TagQuery};
+use crate::{ActorId, AttributeId, Fix, Tag, TagQuery};
+
+/// The most that a world sets aside for pools that may never fill.
+const MAX_RESERVED_BYTES: u64 = 64 << 20;
 
 macro_rules! pools {
     ($($(#[$doc:meta])* $pool:ident: $list:ident<$record:ty>,)*) => {
@@ -35,14 +38,23 @@ macro_rules! pools {
             $(pub(crate) $pool: usize,)*
         }
 
-        /// How many records each pool holds. It is a whole number of words, so the pools are even in number.
-        type Lengths = [u32; [$(stringify!($pool)),*].len()];
+        /// How many records each pool holds. It is a whole number of words.
+        type Lengths = [u32; [$(stringify!($pool)),*].len() + 1];
 
         impl PoolSizes {
             /// The most bytes that an actor takes, live or saved.
             pub(crate) fn bytes(&self) -> u64 {
                 (size_of::<Head>() + size_of::<Lengths>()) as u64
                     $(+ self.$pool as u64 * size_of::<$record>() as u64)*
+            }
+
+            /// The room that each of this many actors starts with: all of it, unless together they
+            /// would reserve more than [`MAX_RESERVED_BYTES`]. Then each pool has its share of that,
+            /// and grows when it must.
+            pub(crate) fn reserved_among(&self, actors: u32) -> Self {
+                let wanted = (self.bytes() * u64::from(actors)).max(MAX_RESERVED_BYTES);
+                let share = |size: usize| (size as u64 * MAX_RESERVED_BYTES / wanted) as usize;
+                Self { $($pool: share(self.$pool),)* }
             }
         }
 
@@ -64,12 +76,17 @@ macro_rules! pools {
             /// Copies the live records to the start of `words`.
             #[inline(always)]
             pub(crate) fn save(&self, mut words: &mut [u64]) {
-                let lengths: Lengths = [$(self.$pool.len() as u32),*];
+                let lengths: Lengths = [$(self.$pool.len() as u32,)* 0];
                 put(&mut words, &[self.head]);
                 put(&mut words, &[lengths]);
                 $(if !self.$pool.is_empty() {
                     put(&mut words, &self.$pool);
                 })*
+            }
+
+            pub(crate) fn is_same_as(&self, saved: ActorRef<'_>) -> bool {
+                same_bytes(&[self.head], &[*saved.head])
+                    $(&& same_bytes(&self.$pool, saved.$pool))*
             }
 
             #[inline]
@@ -87,7 +104,7 @@ macro_rules! pools {
             #[inline(always)]
             pub(crate) fn new(mut words: &'a [u64]) -> Self {
                 let head = &take::<Head>(&mut words, 1)[0];
-                let [$($pool),*] = take::<Lengths>(&mut words, 1)[0];
+                let [$($pool,)* _] = take::<Lengths>(&mut words, 1)[0];
                 Self { head, $($pool: take(&mut words, $pool as usize),)* }
             }
         }
@@ -110,8 +127,6 @@ pools! {
     /// For each ability that has written one, a header word and then its variables.
     variables: Vec<u64>,
     cues: List<ManualCue>,
-    /// The game's data.
-    data: Vec<u64>,
     /// The records of the game's pools, each a header word and then its own.
     records: Vec<u64>,
 }
@@ -130,6 +145,25 @@ fn take<'a, T: Pod>(words: &mut &'a [u64], records: usize) -> &'a [T] {
     let (taken, rest) = words.split_at(records * (size_of::<T>() / 8));
     *words = rest;
     bytemuck::cast_slice(taken)
+}
+
+/// Reads a byte of each of the first few cache lines of some records.
+#[inline(always)]
+pub(super) fn prefetch<T: Pod>(records: &[T]) {
+    const LINE_BYTES: usize = 64;
+    let bytes = bytemuck::cast_slice::<T, u8>(records);
+    let mut read = bytes.last().copied().unwrap_or(0);
+    for line in 0..16 {
+        let Some(byte) = bytes.get(line * LINE_BYTES) else { break };
+        read |= byte;
+    }
+    std::hint::black_box(read);
+}
+
+fn same_bytes<T: Pod>(one: &[T], other: &[T]) -> bool {
+    one.len() == other.len()
+        && (one.is_empty()
+            || bytemuck::cast_slice::<T, u8>(one) == bytemuck::cast_slice::<T, u8>(other))
 }
 
 impl PoolSizes {
@@ -171,16 +205,16 @@ impl PoolSizes {
                 .filter(|&most| most > 0)
                 .map_or(0, |most| owners * (1 + most)),
             cues: capacity.cues as usize,
-            data: layout.actor_words(),
             records: layout.record_words(),
         }
     }
 }
 
 /// The bytes of state that a world of these rules can reach.
-pub(crate) fn reserved_bytes(rules: &Tables) -> u64 {
-    let world = rules.extensions.layout.world_words() as u64 * 8;
-    PoolSizes::new(rules).bytes() * u64::from(rules.capacity.actors) + world
+pub(crate) fn reachable_bytes(rules: &Tables) -> u64 {
+    let layout = &rules.extensions.layout;
+    let actor = PoolSizes::new(rules).bytes() + layout.actor_words() as u64 * 8;
+    actor * u64::from(rules.capacity.actors) + layout.world_words() as u64 * 8
 }
 
 impl Actor {
@@ -194,10 +228,9 @@ impl Actor {
     /// overlap, where the work itself would wait for each in turn.
     #[inline]
     pub(crate) fn prefetch(&self) {
-        let serials = self.instances.iter().fold(0, |all, instance| all | instance.serial.number());
-        let values = [self.values.first(), self.values.last()].map(|value| value.map(|v| v.base));
-        let tags = [self.tags.first(), self.tags.last()].map(|tag| tag.copied());
-        std::hint::black_box((serials, values, tags));
+        prefetch(&self.instances);
+        prefetch(&self.values);
+        prefetch(&self.tags);
     }
 
     /// The place of an attribute in `values`, if the actor has it.
@@ -384,6 +417,12 @@ impl Actor {
     /// The runs that have not begun to end.
     pub(crate) fn active_runs(&self) -> impl Iterator<Item = &Run> {
         self.runs.iter().filter(|run| !run.ending.get())
+    }
+
+    /// The source of each instance that came from another actor.
+    pub(crate) fn other_sources(&self) -> impl Iterator<Item = ActorId> {
+        let sources = self.instances.iter().map(|instance| instance.source);
+        sources.filter(|&source| source != self.head.id)
     }
 
     /// The instances that hold their modifiers, tags and the rest.

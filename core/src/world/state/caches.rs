@@ -1,7 +1,5 @@
 //! What an actor caches, worked out from its state: to rebuild after decoding, and to check.
 
-use std::collections::BTreeMap;
-
 use super::actor::Actor;
 use super::records::Task;
 use crate::Tag;
@@ -46,18 +44,19 @@ impl Actor {
     }
 
     fn check_tags(&self, rules: &Tables) -> Result<(), String> {
-        let mut unexplained: BTreeMap<_, _> = self
-            .tags
-            .iter()
-            .map(|held| (held.tag, i64::from(held.count) - i64::from(held.loose)))
-            .collect();
-        self.granted_tags(rules).for_each(|tag| *unexplained.entry(tag).or_default() -= 1);
-        match unexplained.into_iter().find(|&(_, count)| count != 0) {
-            Some((tag, count)) => {
-                Err(format!("the count of {} is off by {count}", rules.names.tags.name(tag)))
+        let mut granted: Vec<_> = self.granted_tags(rules).collect();
+        granted.sort_unstable();
+        for tag in self.tags.iter().map(|held| held.tag).chain(granted.iter().copied()) {
+            let held = self.counts_of(tag);
+            let grants =
+                granted.partition_point(|&it| it <= tag) - granted.partition_point(|&it| it < tag);
+            let excess = i64::from(held.count) - i64::from(held.loose) - grants as i64;
+            if excess != 0 {
+                let name = rules.names.tags.name(tag);
+                return Err(format!("the count of {name} is off by {excess}"));
             }
-            None => Ok(()),
         }
+        Ok(())
     }
 
     fn freezes(&self, rules: &Tables) -> u16 {

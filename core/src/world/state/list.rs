@@ -47,7 +47,7 @@ impl<T> Clone for Place<T> {
 
 impl<T> Copy for Place<T> {}
 
-/// Records in storage that was reserved when the actor was made. It reads as a slice.
+/// Records in serial order. It reads as a slice.
 #[derive(Debug, Default)]
 pub(crate) struct List<T>(Vec<T>);
 
@@ -108,12 +108,19 @@ impl<T: Record> List<T> {
     /// Adds the newest record.
     #[inline]
     pub(crate) fn push(&mut self, record: T) {
-        debug_assert!(self.0.len() < self.0.capacity(), "a pool is overfull");
         debug_assert!(
             self.0.last().map_or(T::Serial::NONE, T::serial) < record.serial(),
             "records are out of serial order"
         );
         self.0.push(record);
+    }
+
+    /// Where the records newer than `serial` start, given the place where it was. It may have gone
+    /// since, and so may others.
+    #[inline]
+    pub(crate) fn place_after(&self, serial: T::Serial, was: Place<T>) -> Place<T> {
+        let before = &self.0[..self.0.len().min(was.0 + 1)];
+        Place::new(before.iter().rposition(|it| it.serial() <= serial).map_or(0, |last| last + 1))
     }
 
     /// The place of the record with this serial, by bisection.

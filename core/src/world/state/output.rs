@@ -46,7 +46,7 @@ impl Output {
         self.cues.len() < MAX_CUES
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn emit(&mut self, event: Event) {
         if self.has_room_for_event() {
             self.events.push(event);

@@ -99,15 +99,13 @@ pub(crate) struct Head {
     pub(crate) leaving: Flag,
     /// Whether its values and inhibitions may be out of date, until the next tick catches up.
     pub(crate) behind: Flag,
-    /// Set only inside `forget_despawned`: whether an instance came from it.
-    pub(crate) needed: Flag,
-    pub(crate) padding: [u8; 3],
+    pub(crate) padding: u32,
     /// Once it has despawned, the next tick at which it may be forgotten; until then 0.
     pub(crate) remembered_until: u32,
 }
 
 sparse!(Head { last_serial, player, clock, draws, input, level, stream, suppress_cues, remembered_until, behind }
-    skip { id, template, freezes, leaving, needed, padding });
+    skip { id, template, freezes, leaving, padding });
 
 #[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
 #[repr(C)]

@@ -82,7 +82,6 @@ impl Actor {
         let old = self.lists(&self.tasks[place], depth..depth + 1);
         let entry = |&actor| Found { run, task: owner, depth: depth.into(), actor };
         self.targets.drain(old.clone());
-        debug_assert!(self.targets.len() + actors.len() <= self.targets.capacity());
         self.targets.extend(actors.iter().map(entry));
         self.targets[old.start..].rotate_right(actors.len());
     }

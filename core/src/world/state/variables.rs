@@ -71,7 +71,6 @@ impl Actor {
     }
 
     pub(crate) fn push_variables(&mut self, owner: VariablesOwner, values: &[Num]) {
-        debug_assert!(self.variables.len() + values.len() < self.variables.capacity());
         self.variables.push(bytemuck::cast(owner));
         self.variables.extend_from_slice(bytemuck::cast_slice(values));
     }

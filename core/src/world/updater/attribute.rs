@@ -9,7 +9,7 @@ use crate::{AttributeId, Num};
 
 impl Updater<'_> {
     /// Executes an op on a base, and gives what a meta attribute passed on.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn write_base(
         &mut self,
         slot: Slot,
@@ -53,6 +53,7 @@ impl Updater<'_> {
         Num::ZERO
     }
 
+    #[inline(never)]
     fn drain(&mut self, slot: Slot, drains: &[AttributeId], mut amount: Num) {
         for (index, &id) in drains.iter().enumerate() {
             let Some(place) = self.actor(slot).place(self.rules, id) else { continue };

@@ -50,7 +50,7 @@ impl Updater<'_> {
         self.finish_reconciling(slot);
     }
 
-    #[inline]
+    #[inline(always)]
     fn put_on(
         &mut self,
         slot: Slot,
@@ -126,7 +126,7 @@ impl Updater<'_> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn switch_cues(
         &mut self,
         slot: Slot,
@@ -134,6 +134,13 @@ impl Updater<'_> {
         details: &Details,
         on: bool,
     ) {
+        if !self.rules.effects[instance.effect.index()].cues.is_empty() {
+            self.switch_each_cue(slot, instance, details, on);
+        }
+    }
+
+    #[inline(never)]
+    fn switch_each_cue(&mut self, slot: Slot, instance: &Instance, details: &Details, on: bool) {
         let effect = &self.rules.effects[instance.effect.index()];
         for cue in &effect.cues {
             // The modifiers report their own faults, so only the fuel counts here.
@@ -153,7 +160,7 @@ impl Updater<'_> {
 
     /// Takes an instance out of its pool, and leaves on what it holds. Its details go into `ended`,
     /// which is too large to pass by value.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn take_out(&mut self, slot: Slot, place: Place<Instance>, ended: &mut Ended) {
         let (actor, expired) = (self.edit(slot), ended.expired);
         let instance = actor.instances.remove(place);
@@ -172,7 +179,7 @@ impl Updater<'_> {
     }
 
     /// [Takes out](Self::take_out) an instance, with everything that it holds but its abilities.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn detach(&mut self, slot: Slot, place: Place<Instance>, ended: &mut Ended) {
         self.take_out(slot, place, ended);
         let instance = ended.instance;

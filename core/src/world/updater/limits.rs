@@ -33,7 +33,9 @@ impl Updater<'_> {
     #[cold]
     fn out_of_fuel(&mut self, slot: Slot) -> Fault {
         let tick = self.tick();
-        for slot in if self.meter().run_out() { self.actors().slots() } else { slot.alone() } {
+        let mut slots =
+            if self.meter().run_out() { self.actors().everyone() } else { slot.alone() };
+        while let Some(slot) = self.actors().next(&mut slots) {
             self.actors_mut().fall_behind(slot, tick);
         }
         self.exceeded(slot, Limit::Budget)

@@ -102,12 +102,18 @@ impl Updater<'_> {
     }
 
     /// Queues a look at what is watching an actor, if anything can be.
-    #[inline]
+    #[inline(always)]
     pub(super) fn queue_change(&mut self, slot: Slot) {
         let uses = &self.rules.uses;
         let watched =
             uses.tag_triggers || uses.live_tests.at_all() || !self.actor(slot).tasks.is_empty();
-        if watched && !self.reactions().ends_with_change(slot) {
+        if watched {
+            self.queue_change_once(slot);
+        }
+    }
+
+    fn queue_change_once(&mut self, slot: Slot) {
+        if !self.reactions().ends_with_change(slot) {
             self.queue(slot, Reaction::Change);
         }
     }

@@ -140,13 +140,13 @@ impl Updater<'_> {
         what: Option<(AttributeId, Part)>,
         followed: Followed,
     ) {
-        let slots = match followed {
-            Followed { as_source: true, .. } => self.actors().slots(),
+        let mut slots = match followed {
+            Followed { as_source: true, .. } => self.actors().everyone(),
             Followed { as_target: true, .. } => changed.alone(),
             _ => return,
         };
         let actor = self.id(changed);
-        for slot in slots {
+        while let Some(slot) = self.actors().next(&mut slots) {
             if self.actor(slot).is_despawned() {
                 continue;
             }
@@ -250,12 +250,24 @@ impl Updater<'_> {
             if self.try_charge(slot, fuel::CURRENT_VALUE).is_err() {
                 return;
             }
-            let mut tally = Tally::default();
-            new = self.evaluator().aggregate(slot, (id, new), &mut tally, |_| {});
-            self.apply_tally(slot, tally);
+            if attribute.has_complex_sum {
+                new = self.complex_sum(slot, id, new);
+            } else {
+                let fuel;
+                (new, fuel) = self.evaluator().simple_sum(slot, (id, new));
+                _ = self.try_charge(slot, fuel);
+            }
         }
         let new = self.evaluator().finish_current(slot, id, new);
         self.set_current(slot, (id, place), new);
+    }
+
+    #[inline(never)]
+    fn complex_sum(&mut self, slot: Slot, id: AttributeId, base: Num) -> Num {
+        let mut tally = Tally::default();
+        let sum = self.evaluator().aggregate(slot, (id, base), &mut tally, |_| {});
+        self.apply_tally(slot, tally);
+        sum
     }
 
     /// Stores a current value and reports it, if it is new and there is fuel left.
@@ -268,15 +280,23 @@ impl Updater<'_> {
     ) {
         let old = self.actor(slot).values[place].current;
         if new != old && self.try_charge(slot, Fuel::NONE).is_ok() {
-            self.edit(slot).values[place].current = new;
-            self.report_change(slot, id, old, new);
+            let actor = self.edit(slot);
+            actor.values[place].current = new;
+            let actor = actor.head.id;
+            self.report_change((slot, actor), id, old, new);
         }
     }
 
     #[inline(always)]
-    fn report_change(&mut self, slot: Slot, id: AttributeId, old: Num, new: Num) {
+    fn report_change(
+        &mut self,
+        (slot, actor): (Slot, ActorId),
+        id: AttributeId,
+        old: Num,
+        new: Num,
+    ) {
         let attribute = &self.rules.attributes[id.index()];
-        self.emit(Event::AttributeChanged { actor: self.id(slot), attribute: id, old, new });
+        self.emit(Event::AttributeChanged { actor, attribute: id, old, new });
         if !attribute.bounds.is_empty() || !attribute.thresholds.is_empty() {
             self.follow_change(slot, id, old, new);
         }

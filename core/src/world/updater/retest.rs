@@ -44,7 +44,8 @@ impl Updater<'_> {
     pub(crate) fn retest_followers(&mut self, changed: Slot) {
         let followed = self.rules.uses.live_tests;
         let (rules, actor) = (self.rules, self.id(changed));
-        for slot in if followed.as_source { self.actors().slots() } else { changed.alone() } {
+        let mut slots = if followed.as_source { self.actors().everyone() } else { changed.alone() };
+        while let Some(slot) = self.actors().next(&mut slots) {
             let instances = &self.actor(slot).instances;
             let follows = instances.iter().any(|instance| {
                 let effect = &rules.effects[instance.effect.index()];

@@ -2,7 +2,7 @@
 
 use crate::def::{Replaces, Side};
 use crate::formula::{truth, whole_ticks};
-use crate::rules::tables::{Duration, Effect};
+use crate::rules::tables::{Duration, Effect, LiveTests};
 use crate::serial::InstanceSerial;
 use crate::spec::{Details, SpecRef, Spill};
 use crate::world::access::Engine;
@@ -74,10 +74,12 @@ impl Engine<'_> {
         }
         let applied = self.nested(slot, Nesting::Application, |engine| {
             engine.updater.take_step(slot)?;
-            engine.with_target_captures(slot, spec, |engine, spec| {
-                engine.check_application(effect, spec, slot)
-            })?;
-            engine.with_target_captures(slot, spec, |engine, spec| {
+            if effect.has_checks || engine.rules.uses.immunity {
+                engine.with_target_captures((effect, slot), spec, |engine, spec| {
+                    engine.check_application(effect, spec, slot)
+                })?;
+            }
+            engine.with_target_captures((effect, slot), spec, |engine, spec| {
                 engine.take_effect(effect, spec, slot)
             })
         })?;
@@ -90,24 +92,24 @@ impl Engine<'_> {
         applied
     }
 
-    #[inline]
+    #[inline(always)]
     fn with_target_captures<T>(
         &mut self,
-        slot: Slot,
+        (effect, slot): (&Effect, Slot),
         spec: SpecRef<'_>,
         body: impl FnOnce(&mut Self, &SpecRef<'_>) -> T,
     ) -> T {
-        let effect = &self.rules.effects[spec.effect.index()];
-        if effect.captures.is_empty() {
-            return body(self, &spec);
+        let (mut details, mut spec) = (None, spec);
+        if !effect.captures.is_empty() {
+            let details = details.insert(*spec.details());
+            self.evaluator().capture(effect, Side::Target, self.id(slot), details);
+            spec.details = details.some();
         }
-        let mut details = *spec.details();
-        self.evaluator().capture(effect, Side::Target, self.id(slot), &mut details);
-        body(self, &SpecRef { details: details.some(), ..spec })
+        body(self, &spec)
     }
 
     /// The checks, in order.
-    #[inline]
+    #[inline(never)]
     fn check_application(
         &mut self,
         effect: &Effect,
@@ -149,9 +151,13 @@ impl Engine<'_> {
     }
 
     /// What an effect's live tests say of an application.
-    #[inline]
+    #[inline(always)]
     fn standing(&mut self, effect: &Effect, spec: &SpecRef<'_>, slot: Slot) -> Standing {
-        let Some(tests) = &effect.live_tests else { return Standing::On };
+        effect.live_tests.as_ref().map_or(Standing::On, |tests| self.test_live(tests, spec, slot))
+    }
+
+    #[inline(never)]
+    fn test_live(&mut self, tests: &LiveTests, spec: &SpecRef<'_>, slot: Slot) -> Standing {
         let (evaluator, mut tally) = (self.evaluator(), Tally::default());
         let standing =
             evaluator.standing(tests, false, &evaluator.spec_scope(slot, spec), &mut tally);
@@ -262,7 +268,7 @@ impl Engine<'_> {
         Ok(serial)
     }
 
-    #[inline]
+    #[inline(always)]
     fn push_instance(
         &mut self,
         effect: &Effect,
@@ -273,7 +279,10 @@ impl Engine<'_> {
         let Instance { serial, stacks, .. } = *instance;
         let actor = self.edit(slot);
         actor.instances.push(*instance);
-        actor.replace_details(serial, spec.details);
+        if spec.details.is_some() {
+            actor.replace_details(serial, spec.details);
+        }
+        self.actors_mut().note_source(slot, instance.source);
         if spec.spill != Spill::None {
             self.updater.attach_spill(slot, serial, spec.spill);
         }
@@ -328,10 +337,10 @@ impl Engine<'_> {
             stacks: spec.stacks,
             closed_gates: self.closed_gates(effect, spec, slot),
             duration,
-            period: effect
-                .period
-                .as_ref()
-                .map_or(0, |period| whole_ticks(self.updater.compute(slot, spec, period))),
+            period: match &effect.period {
+                Some(period) => whole_ticks(self.updater.compute(slot, spec, period)),
+                None => 0,
+            },
             ..Instance::default()
         }
     }
@@ -347,6 +356,9 @@ impl Engine<'_> {
 
     #[inline]
     fn closed_gates(&mut self, effect: &Effect, spec: &SpecRef<'_>, slot: Slot) -> u32 {
+        if effect.gates.is_empty() {
+            return 0;
+        }
         self.charge(effect.gates.iter().flatten().map(fuel::query).sum());
         self.evaluator().test_gates(effect, spec.source, slot)
     }

@@ -140,6 +140,13 @@ impl Engine<'_> {
     ) {
         let rules = self.rules;
         let (slot, start) = (executing.slot, self.scratch().magnitudes.len());
+        // Magnitudes are all worked out before any is written, which takes no list if there is one.
+        if let ([only], 0) = (&effect.executed[..], closed_gates) {
+            let magnitude = self.updater.compute(slot, spec, &only.magnitude);
+            let magnitude = stacked(rules, effect, only.op, magnitude, spec.stacks);
+            let write = (only.attribute, only.op, magnitude);
+            return self.execute_write(executing, slot, write, &spec.details().context);
+        }
         let counted = effect.executed.iter().filter(|modifier| modifier.gate & closed_gates == 0);
         for modifier in counted.clone() {
             let magnitude = self.updater.compute(slot, spec, &modifier.magnitude);

@@ -122,6 +122,7 @@ impl Engine<'_> {
 
         self.emit_applied(spec, slot);
         self.edit(slot).instances[place] = new;
+        self.actors_mut().note_source(slot, new.source);
         if !keeps_source {
             self.take_details(slot, &new, spec);
         }
