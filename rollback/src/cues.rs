@@ -8,14 +8,15 @@ use hitstop_core::{Cue, CuePhase, LastingKey};
 /// A step in a cue's life.
 ///
 /// A one-shot, or the `Active` start of a lasting cue, is played once and then either confirmed or
-/// cancelled. `WhileActive` and `Removed` follow the state and are only ever played, in pairs.
+/// cancelled. `WhileActive` and `Removed` follow the state and are only ever played. Between the
+/// two, a cue that [updates](Cue::updates) plays `WhileActive` again for each change.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct CueEvent {
     /// What to do with it.
     pub action: CueAction,
-    /// The same on a cue's play and its confirmation or cancellation, and on a `WhileActive` and
-    /// its `Removed`. It means nothing outside this session.
+    /// The same on a cue's play and its confirmation or cancellation, and on a `WhileActive`,
+    /// its updates and its `Removed`. It means nothing outside this session.
     pub id: u64,
     /// The frame that raised it. A rollback can move that a little between play and confirmation.
     pub frame: u32,
@@ -47,6 +48,15 @@ struct Played {
     cue: Cue,
 }
 
+/// A lasting cue that is playing.
+#[derive(Debug)]
+struct Lasting {
+    id: u64,
+    cue: Cue,
+    /// Set only inside `follow_state`.
+    is_wanted: bool,
+}
+
 /// Turns the cues of frames that may be run many times into [`CueEvent`]s.
 #[derive(Debug, Default)]
 pub(crate) struct CueTracker {
@@ -59,7 +69,7 @@ pub(crate) struct CueTracker {
     /// Played, and then undone by a rollback. Another may bring them back, so they are not
     /// cancelled until that is impossible.
     undone: BTreeMap<(Kind, u32, u64), Cue>,
-    lasting: BTreeMap<LastingKey, Played>,
+    lasting: BTreeMap<LastingKey, Lasting>,
     events: Vec<CueEvent>,
 }
 
@@ -77,7 +87,7 @@ impl CueTracker {
     }
 
     pub(crate) fn lasting(&self) -> impl Iterator<Item = &Cue> {
-        self.lasting.values().map(|played| &played.cue)
+        self.lasting.values().map(|lasting| &lasting.cue)
     }
 
     /// Sets the frame from which ages count.
@@ -95,6 +105,9 @@ impl CueTracker {
             self.undone.insert((kind(&played.cue), played.frame, played.id), played.cue);
         }
         let cues = cues.filter(|(_, cue)| starts(cue) && !cue.final_only);
+        if cues.clone().next().is_none() {
+            return;
+        }
         // Cues that stayed where they were come first, or a new one could pass for one of them.
         let unmoved: Vec<_> = cues.clone().map(|(frame, cue)| self.revive(cue, frame, 0)).collect();
         for ((frame, cue), id) in cues.zip(unmoved) {
@@ -113,22 +126,45 @@ impl CueTracker {
             let id = self.play(frame, cue);
             self.emit(CueAction::Confirmed, Played { id, frame, cue: cue.clone() });
         }
-        if let Some(last) = frame.checked_sub(self.tolerance_ticks) {
+        if let Some(last) = frame.checked_sub(self.tolerance_ticks)
+            && !self.undone.is_empty()
+        {
             self.cancel_through(last);
         }
     }
 
-    /// Makes the lasting cues that are playing equal to `wanted`, which it sorts.
-    pub(crate) fn follow_state(&mut self, wanted: &mut [Cue]) {
-        wanted.sort_unstable_by_key(Cue::lasting_key);
-        let is_gone =
-            |key: &&LastingKey| wanted.binary_search_by_key(*key, Cue::lasting_key).is_err();
-        let gone: Vec<_> = self.lasting.keys().filter(is_gone).copied().collect();
-        gone.into_iter().for_each(|key| self.stop_lasting(key));
+    /// Makes the lasting cues that are playing equal to `wanted`. Those that are gone stop first, and
+    /// then those that are new or have [changed](Cue::is_change_from) play, in the order of their keys.
+    pub(crate) fn follow_state<'a>(&mut self, wanted: impl Iterator<Item = &'a Cue>) {
+        let mut news = Vec::new();
         for cue in wanted {
+            let Some(playing) = self.lasting.get_mut(&cue.lasting_key()) else {
+                news.push(cue);
+                continue;
+            };
+            playing.is_wanted = true;
+            if cue.is_change_from(&playing.cue) {
+                news.push(cue);
+            } else {
+                playing.cue.clone_from(cue);
+            }
+        }
+        let mut gone = Vec::new();
+        for (&key, playing) in &mut self.lasting {
+            gone.extend((!mem::take(&mut playing.is_wanted)).then_some(key));
+        }
+        gone.into_iter().for_each(|key| self.stop_lasting(key));
+        news.sort_by_key(|cue| cue.lasting_key());
+        for cue in news {
             match self.lasting.get_mut(&cue.lasting_key()) {
-                Some(played) => played.cue.clone_from(cue),
                 None => self.start_lasting(self.present, cue),
+                Some(playing) => {
+                    let (id, earlier) = (playing.id, mem::replace(&mut playing.cue, cue.clone()));
+                    if cue.is_change_from(&earlier) {
+                        let update = Played { id, frame: self.present, cue: cue.clone() };
+                        self.emit(CueAction::Play, update);
+                    }
+                }
             }
         }
     }
@@ -139,7 +175,7 @@ impl CueTracker {
         for played in mem::take(&mut self.predicted) {
             self.emit(CueAction::Cancelled, played);
         }
-        self.follow_state(&mut []);
+        self.follow_state(std::iter::empty());
     }
 
     /// The id of the nearest undone cue of this kind, if one is within `reach` frames.
@@ -179,12 +215,12 @@ impl CueTracker {
 
     fn start_lasting(&mut self, frame: u32, cue: &Cue) {
         let (id, cue) = (self.next_id(), cue.clone().in_phase(CuePhase::WhileActive));
-        self.lasting.insert(cue.lasting_key(), Played { id, frame, cue: cue.clone() });
+        self.lasting.insert(cue.lasting_key(), Lasting { id, cue: cue.clone(), is_wanted: false });
         self.emit(CueAction::Play, Played { id, frame, cue });
     }
 
     fn stop_lasting(&mut self, key: LastingKey) {
-        if let Some(Played { id, cue, .. }) = self.lasting.remove(&key) {
+        if let Some(Lasting { id, cue, .. }) = self.lasting.remove(&key) {
             let cue = cue.in_phase(CuePhase::Removed);
             self.emit(CueAction::Play, Played { id, frame: self.present, cue });
         }

@@ -3,7 +3,6 @@ use hitstop_replay::Note;
 
 use crate::Settings;
 use crate::controls::Controls;
-use crate::cues::CueTracker;
 use crate::tape::Tape;
 use crate::timeline::Output;
 
@@ -17,18 +16,16 @@ pub(crate) struct Shared<G: Simulation> {
 
 impl<G: Simulation> Shared<G> {
     pub(crate) fn new(settings: &Settings) -> Self {
-        let cues = CueTracker::new(settings.cue_tolerance_ticks);
         Self {
             controls: Controls::new(settings.latched_bits),
-            output: Output { cues, frames: Vec::new() },
+            output: Output::new(settings.cue_tolerance_ticks),
             notes: Vec::new(),
             tape: Tape::default(),
         }
     }
 
     pub(crate) fn clear_output(&mut self) {
-        self.output.cues.clear_events();
-        self.output.frames.clear();
+        self.output.clear();
         self.notes.clear();
     }
 }

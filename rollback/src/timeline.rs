@@ -1,6 +1,10 @@
 //! The game, and a ring of the frames that are not yet final.
+//!
+//! A state needs a snapshot only to become final or to be rolled back to. A prediction that will
+//! probably be thrown away can [run unsaved](Timeline::step_unsaved). If it is needed after all, the
+//! frames since the last snapshot run again, so the caller's guess affects nothing but speed.
 
-use std::fmt;
+use std::{fmt, mem};
 
 use hitstop_core::{Cue, Digest, FrameHasher, Outcome, Simulation};
 
@@ -40,6 +44,22 @@ impl<G: Simulation> fmt::Debug for FinalFrame<G> {
 pub(crate) struct Output<G: Simulation> {
     pub(crate) cues: CueTracker,
     pub(crate) frames: Vec<FinalFrame<G>>,
+    /// The buffers of a frame that has been reported.
+    spare: (Vec<G::Input>, Vec<G::Event>),
+}
+
+impl<G: Simulation> Output<G> {
+    pub(crate) fn new(cue_tolerance_ticks: u32) -> Self {
+        let cues = CueTracker::new(cue_tolerance_ticks);
+        Self { cues, frames: Vec::new(), spare: Default::default() }
+    }
+
+    pub(crate) fn clear(&mut self) {
+        self.cues.clear_events();
+        for frame in self.frames.drain(..) {
+            self.spare = (frame.inputs, frame.events);
+        }
+    }
 }
 
 /// A final state, as the replay and the other machines need it.
@@ -53,13 +73,14 @@ pub(crate) struct FinalState<'a> {
 
 /// A state, and the frame that led to it. Running that frame again overwrites it.
 struct Slot<G: Simulation> {
-    snapshot: G::Snapshot,
     inputs: Vec<G::Input>,
-    events: Vec<G::Event>,
     cues: Vec<Cue>,
-    lasting: Vec<Cue>,
     outcome: Option<Outcome>,
     is_decided: bool,
+    // These are filled only if the state is saved.
+    snapshot: G::Snapshot,
+    events: Vec<G::Event>,
+    lasting: Vec<Cue>,
 }
 
 pub(crate) struct Timeline<G: Simulation> {
@@ -69,10 +90,11 @@ pub(crate) struct Timeline<G: Simulation> {
     ring: Vec<Slot<G>>,
     frames: u32,
     final_frames: u32,
+    /// The states from the last final one up to this are saved, and no later one is.
+    saved_frames: u32,
     frame_limit: u32,
     /// The first frame that has run since the last [`settle`](Self::settle).
     first_fresh: u32,
-    lasting: Vec<Cue>,
 }
 
 impl<G: Simulation> Timeline<G> {
@@ -86,11 +108,12 @@ impl<G: Simulation> Timeline<G> {
             ring,
             frames: 0,
             final_frames: 0,
+            saved_frames: 0,
             frame_limit,
             first_fresh: 0,
-            lasting: Vec::new(),
         };
         timeline.ring[0].save(&timeline.game);
+        timeline.ring[0].note_result(&timeline.game);
         timeline
     }
 
@@ -135,21 +158,21 @@ impl<G: Simulation> Timeline<G> {
     /// Returns to the state before `frame`.
     pub(crate) fn rewind(&mut self, frame: u32) {
         assert!(frame >= self.final_frames, "a final frame is never run again");
-        self.game.restore(&self.ring[self.index(frame)].snapshot);
-        self.frames = frame;
         self.first_fresh = self.first_fresh.min(frame);
+        self.return_to(frame);
     }
 
+    /// Runs a frame, and saves its state.
     pub(crate) fn step(&mut self, inputs: impl Iterator<Item = G::Input>) {
-        self.frames += 1;
-        let index = self.index(self.frames);
-        let slot = &mut self.ring[index];
-        slot.inputs.clear();
-        slot.inputs.extend(inputs);
-        self.game.step(&slot.inputs);
-        self.game.events().clone_into(&mut slot.events);
-        self.game.cues().clone_into(&mut slot.cues);
-        slot.save(&self.game);
+        self.save_all();
+        self.set_next_inputs(inputs);
+        self.run_next(true);
+    }
+
+    /// Runs a frame that is expected to be rolled back.
+    pub(crate) fn step_unsaved(&mut self, inputs: impl Iterator<Item = G::Input>) {
+        self.set_next_inputs(inputs);
+        self.run_next(false);
     }
 
     /// Reports what the frames just run predict, then hashes each frame below `final_frames` and
@@ -160,7 +183,11 @@ impl<G: Simulation> Timeline<G> {
         output: &mut Output<G>,
         mut keep: impl FnMut(&[G::Input], FinalState<'_>),
     ) {
-        let fresh = (self.first_fresh..self.frames).filter(|&frame| !self.ends_at(frame));
+        if final_frames > self.saved_frames {
+            self.save_all();
+        }
+        let has_cues = |&frame: &u32| !self.slot(frame + 1).cues.is_empty() && !self.ends_at(frame);
+        let fresh = (self.first_fresh..self.frames).filter(has_cues);
         let cues = |frame| self.slot(frame + 1).cues.iter().map(move |cue| (frame, cue));
         output.cues.set_present(self.frames.saturating_sub(1));
         output.cues.predict(self.first_fresh, fresh.flat_map(cues));
@@ -213,6 +240,44 @@ impl<G: Simulation> Timeline<G> {
         seen
     }
 
+    fn set_next_inputs(&mut self, inputs: impl Iterator<Item = G::Input>) {
+        let index = self.index(self.frames + 1);
+        self.ring[index].inputs.clear();
+        self.ring[index].inputs.extend(inputs);
+    }
+
+    /// Runs the next frame with the inputs in its slot.
+    fn run_next(&mut self, saves: bool) {
+        self.frames += 1;
+        let index = self.index(self.frames);
+        let slot = &mut self.ring[index];
+        self.game.step(&slot.inputs);
+        self.game.cues().clone_into(&mut slot.cues);
+        slot.note_result(&self.game);
+        if saves {
+            self.game.events().clone_into(&mut slot.events);
+            slot.save(&self.game);
+            self.saved_frames = self.frames;
+        }
+    }
+
+    /// Gives every state a snapshot.
+    fn save_all(&mut self) {
+        if self.saved_frames < self.frames {
+            self.return_to(self.frames);
+        }
+    }
+
+    /// Restores the nearest snapshot, and runs and saves the frames from there to `frame`.
+    fn return_to(&mut self, frame: u32) {
+        self.saved_frames = self.saved_frames.min(frame);
+        self.frames = self.saved_frames;
+        self.game.restore(&self.ring[self.index(self.frames)].snapshot);
+        while self.frames < frame {
+            self.run_next(true);
+        }
+    }
+
     fn finalize(
         &mut self,
         output: &mut Output<G>,
@@ -220,8 +285,10 @@ impl<G: Simulation> Timeline<G> {
     ) {
         let number = self.final_frames;
         self.final_frames += 1;
-        let slot = self.slot(self.final_frames);
-        let (inputs, events) = (slot.inputs.clone(), slot.events.clone());
+        let (index, (mut inputs, mut events)) =
+            (self.index(self.final_frames), mem::take(&mut output.spare));
+        mem::swap(&mut inputs, &mut self.ring[index].inputs);
+        mem::swap(&mut events, &mut self.ring[index].events);
         let state = self.final_state();
         let hash = state.hash;
         keep(&inputs, state);
@@ -229,12 +296,13 @@ impl<G: Simulation> Timeline<G> {
     }
 
     fn follow_lasting_cues(&mut self, cues: &mut CueTracker) {
-        let predicted = self.ring[self.index(self.frames)].lasting.iter();
-        let certain = self.ring[self.index(self.final_frames)].lasting.iter();
-        self.lasting.clear();
-        self.lasting.extend(predicted.filter(|cue| !cue.final_only).cloned());
-        self.lasting.extend(certain.filter(|cue| cue.final_only).cloned());
-        cues.follow_state(&mut self.lasting);
+        if self.saved_frames < self.frames {
+            let index = self.index(self.frames);
+            self.ring[index].list_lasting_cues(&self.game);
+        }
+        let predicted = self.slot(self.frames).lasting.iter().filter(|cue| !cue.final_only);
+        let certain = self.slot(self.final_frames).lasting.iter().filter(|cue| cue.final_only);
+        cues.follow_state(predicted.chain(certain));
     }
 
     fn ends_at(&self, frames: u32) -> bool {
@@ -246,7 +314,7 @@ impl<G: Simulation> Timeline<G> {
     }
 
     fn index(&self, frames: u32) -> usize {
-        frames as usize % self.ring.len()
+        (frames % self.ring.len() as u32) as usize
     }
 }
 
@@ -256,11 +324,17 @@ impl<G: Simulation> Slot<G> {
         Self { snapshot, inputs, events, cues, lasting, outcome: None, is_decided: false }
     }
 
+    fn note_result(&mut self, game: &G) {
+        (self.outcome, self.is_decided) = (game.outcome(), game.decision().is_some());
+    }
+
     fn save(&mut self, game: &G) {
         game.save(&mut self.snapshot);
+        self.list_lasting_cues(game);
+    }
+
+    fn list_lasting_cues(&mut self, game: &G) {
         self.lasting.clear();
         game.lasting_cues(&mut self.lasting);
-        self.outcome = game.outcome();
-        self.is_decided = game.decision().is_some();
     }
 }

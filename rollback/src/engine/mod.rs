@@ -25,6 +25,10 @@ use crate::timeline::Timeline;
 /// GGRS panics after some disconnects, so it must never see one.
 const NEVER: Duration = Duration::from_secs(10 * 365 * 24 * 60 * 60);
 
+/// After this many rollbacks in a row that undo every prediction, as a moving stick causes, the next
+/// probably will too. Predictions then run unsaved, until one of them is right.
+const MISSES_BEFORE_UNSAVED: u32 = 4;
+
 struct Config<I>(PhantomData<I>);
 
 impl<I: Input> ggrs::Config for Config<I> {
@@ -47,6 +51,8 @@ pub(crate) struct Engine<I: Input> {
     confirmed: u32,
     /// The frame last tried. If it had to wait, it still has to until more inputs come.
     tried: Option<u32>,
+    /// How many rollbacks in a row have undone every prediction.
+    misses: u32,
 }
 
 struct Remote {
@@ -83,6 +89,7 @@ impl<I: Input> Engine<I> {
             first,
             confirmed: first,
             tried: None,
+            misses: 0,
         }
     }
 
@@ -106,21 +113,36 @@ impl<I: Input> Engine<I> {
             let added = self.session.add_local_input(player.index(), I::from_bits(bits));
             added.expect("the player is local");
         }
-        for request in self.session.advance_frame().expect("every local player has an input") {
+        let requests = self.session.advance_frame().expect("every local player has an input");
+        // Only now: to GGRS "confirmed" means received, even if the frame ran with other inputs.
+        let confirmed = (self.session.confirmed_frame() + 1).min(self.session.current_frame());
+        let first_predicted = mem::replace(&mut self.confirmed, self.first + confirmed as u32);
+        let first_wrong = requests.iter().find_map(|request| match request {
+            GgrsRequest::LoadGameState { frame, .. } => Some(self.first + *frame as u32),
+            _ => None,
+        });
+        if first_wrong == Some(first_predicted) {
+            self.misses = self.misses.saturating_add(1);
+        } else if first_wrong.is_some() || self.confirmed > first_predicted {
+            self.misses = 0;
+        }
+        for request in requests {
             match request {
                 GgrsRequest::SaveGameState { cell, frame } => cell.save(frame, None, None),
                 GgrsRequest::LoadGameState { frame, .. } => {
                     timeline.rewind(self.first + frame as u32);
                 }
                 GgrsRequest::AdvanceFrame { inputs } => {
-                    timeline.step(inputs.into_iter().map(|(input, _)| input));
+                    let inputs = inputs.into_iter().map(|(input, _)| input);
+                    if self.misses >= MISSES_BEFORE_UNSAVED && timeline.frames() >= self.confirmed {
+                        timeline.step_unsaved(inputs);
+                    } else {
+                        timeline.step(inputs);
+                    }
                 }
             }
         }
         debug_assert_eq!(timeline.frames(), self.first + self.session.current_frame() as u32);
-        // Only now: to GGRS "confirmed" means received, even if the frame ran with other inputs.
-        let confirmed = (self.session.confirmed_frame() + 1).min(self.session.current_frame());
-        self.confirmed = self.first + confirmed as u32;
     }
 
     /// The first frame that has not run with every machine's true inputs.

@@ -33,20 +33,24 @@ impl Delta {
 
     /// Takes a frame off the front of `bytes`. If there is no whole one, nothing changes.
     pub(super) fn read(&mut self, bytes: &mut &[u8]) -> Option<&[u64]> {
-        let (mut rest, mut frame) = (*bytes, self.last);
+        let mut rest = *bytes;
         let changed = take(&mut rest).filter(|mask| mask >> self.players == 0)?;
+        let mut ahead = rest;
+        (0..changed.count_ones()).try_for_each(|_| take(&mut ahead).map(drop))?;
         for slot in (0..self.players).filter(|slot| changed >> slot & 1 == 1) {
-            frame[slot] ^= take(&mut rest)?;
+            self.last[slot] ^= take(&mut rest)?;
         }
-        (*bytes, self.last) = (rest, frame);
+        *bytes = rest;
         Some(&self.last[..self.players])
     }
 }
 
+#[inline]
 fn put(value: u64, out: &mut Vec<u8>) {
-    postcard::to_io(&value, out).expect("a vector takes any number");
+    *out = postcard::to_extend(&value, std::mem::take(out)).expect("a vector takes any number");
 }
 
+#[inline]
 fn take(bytes: &mut &[u8]) -> Option<u64> {
     let (value, rest) = postcard::take_from_bytes(bytes).ok()?;
     *bytes = rest;

@@ -184,7 +184,7 @@ impl<G: Simulation> Spectator<G> {
             output.cues.finalize(number, game.cues());
             self.lasting.clear();
             game.lasting_cues(&mut self.lasting);
-            output.cues.follow_state(&mut self.lasting);
+            output.cues.follow_state(self.lasting.iter());
         }
         true
     }

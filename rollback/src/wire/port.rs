@@ -82,7 +82,7 @@ impl<'a> Datagram<'a> {
 pub(crate) fn seal((channel, key): (Channel, &Key), message: &impl Serialize, out: &mut Vec<u8>) {
     out.clear();
     out.push(channel as u8);
-    postcard::to_io(message, &mut *out).expect("messages are plain data");
+    *out = postcard::to_extend(message, mem::take(out)).expect("messages are plain data");
     out.extend(key.tag(out));
     debug_assert!(out.len() <= MAX_SENT_BYTES);
 }

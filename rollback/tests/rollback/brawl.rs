@@ -17,12 +17,14 @@ pub(crate) const GUARD: u16 = 2;
 /// Sets the player alight for as long as it is held.
 pub(crate) const FLARE: u16 = 4;
 pub(crate) const PLAYERS: [Player; 2] = [Player::from_index(0), Player::from_index(1)];
-const TAGS: [&str; 4] = ["Spark", "Burn", "Knockout", "Danger"];
+const TAGS: [&str; 5] = ["Spark", "Burn", "Knockout", "Danger", "Wounds"];
 const RECOVERY_TICKS: u32 = 9;
 
 thread_local! {
     /// How many states this thread has encoded.
     pub(crate) static ENCODED: Cell<u32> = const { Cell::new(0) };
+    /// How many it has saved.
+    pub(crate) static SAVED: Cell<u32> = const { Cell::new(0) };
 }
 
 /// `rules` and `faults` are lists of `name=number`. Only the rules count towards the rules id.
@@ -32,6 +34,7 @@ thread_local! {
 /// | `players`, `health`, `tick_rate` | 2, 100 and 60 unless given |
 /// | `ballast` | that many more fields of state |
 /// | `outro` | that many ticks between the deciding blow and the outcome |
+/// | `wounds` | a lasting cue has a stack for each point of health that a body lacks of this |
 /// | `work` | what each tick claims to cost |
 ///
 /// | fault | meaning |
@@ -220,6 +223,7 @@ impl Simulation for Brawl {
     }
 
     fn save(&self, snapshot: &mut State) {
+        SAVED.set(SAVED.get() + 1);
         snapshot.clone_from(&self.state);
     }
 
@@ -278,6 +282,11 @@ impl Simulation for Brawl {
         for (slot, body) in self.state.bodies.iter().enumerate() {
             if body.burning_until >= self.state.tick.max(1) {
                 out.push(self.cue("Burn", slot).in_phase(CuePhase::WhileActive));
+            }
+            if let Some(full) = self.rules.get("wounds") {
+                let mut wounds = self.cue("Wounds", slot).in_phase(CuePhase::WhileActive);
+                (wounds.stacks, wounds.updates) = (full.saturating_sub_signed(body.health), true);
+                out.push(wounds);
             }
             if body.health < 30 {
                 let mut danger = self.cue("Danger", slot).in_phase(CuePhase::WhileActive);

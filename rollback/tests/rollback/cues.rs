@@ -6,12 +6,16 @@ use hitstop_core::CuePhase::{self, Active, Executed, Removed, WhileActive};
 use hitstop_rollback::CueAction::{self, Cancelled, Confirmed, Play};
 use hitstop_rollback::CueEvent;
 
-use crate::brawl::{self, Brawl, FLARE, GUARD, PLAYERS, STRIKE};
-use crate::table::{Pair, lag};
+use crate::brawl::{self, Brawl, FLARE, GUARD, PLAYERS, SAVED, STRIKE};
+use crate::table::{Pair, Table, lag};
 
 /// Plays 60 frames in which each player holds `script(slot, frame)`.
 fn play(tolerance: u32, script: impl Fn(usize, u32) -> u16) -> Pair<Brawl> {
-    let table = brawl::table().frames(60).link(lag(90));
+    play_with("", tolerance, script)
+}
+
+fn play_with(rules: &str, tolerance: u32, script: impl Fn(usize, u32) -> u16) -> Pair<Brawl> {
+    let table = Table::new(&brawl::content(rules, "")).frames(60).link(lag(90));
     let mut pair = table
         .settings(|it| it.with_delay_ticks(0).with_window_ticks(12).with_latched_bits(0))
         .settings(|it| it.with_cue_tolerance_ticks(tolerance))
@@ -81,6 +85,48 @@ fn a_lasting_cue_that_was_mispredicted_is_removed() {
         heard(&pair, "Burn").map(|event| (event.action, event.cue.phase)).collect();
     assert_eq!(life, [(Play, Active), (Play, WhileActive), (Confirmed, Active), (Play, Removed)]);
     assert!(heard(&pair, "Burn").last().unwrap().frame < 32);
+}
+
+#[test]
+fn a_lasting_cue_that_updates_plays_again_when_a_rollback_changes_it() {
+    let script = |slot, frame| [held(STRIKE, 20..21, frame), held(GUARD, 19..22, frame)][slot];
+    let pair = play_with("wounds=100", 2, script);
+    let life = |target| -> Vec<_> {
+        let events: Vec<_> =
+            heard(&pair, "Wounds").filter(|it| it.cue.target.serial() == target).collect();
+        assert!(events.iter().all(|it| (it.action, it.id) == (Play, events[0].id)));
+        events.iter().map(|it| (it.cue.phase, it.cue.stacks > 0)).collect()
+    };
+    assert_eq!(life(1), [(WhileActive, false), (Removed, false)]);
+    // The hit that was predicted turns out to have been guarded.
+    let undone = [(WhileActive, false), (WhileActive, true), (WhileActive, false)];
+    assert_eq!(life(2), [&undone[..], &[(Removed, false)]].concat());
+}
+
+/// The unused bits of an input make every prediction wrong, as a moving stick does.
+fn with_noise(buttons: u16, frame: u32) -> u16 {
+    buttons | (frame as u16) << 3
+}
+
+#[test]
+fn predictions_that_keep_failing_are_not_saved() {
+    SAVED.set(0);
+    let pair = play(2, |_, frame| with_noise(STRIKE, frame));
+    let stats = pair.machines.each_ref().map(|machine| machine.session.stats());
+    let steps: u64 = stats.iter().map(|it| u64::from(it.frames) + it.rolled_back_frames).sum();
+    let saves = u64::from(SAVED.get());
+    assert!(saves < steps / 2 + 2 * 60, "{saves} saves in {steps} steps");
+}
+
+#[test]
+fn an_unsaved_prediction_that_proves_right_has_its_cues_events_and_hash() {
+    for calm_from in 5..12 {
+        let script = |slot: usize, frame: u32| {
+            let buttons = [STRIKE, STRIKE | FLARE][slot];
+            if frame % 16 < calm_from { with_noise(buttons, frame) } else { buttons }
+        };
+        assert!(play_with("wounds=100", 2, script).machines[0].count(Confirmed) > 10);
+    }
 }
 
 #[test]

@@ -297,7 +297,9 @@ impl<G: Simulation> Machine<G> {
             match cue.phase {
                 CuePhase::Executed => {}
                 CuePhase::Active => assert!(!self.playing.contains(&key), "{cue:?} starts twice"),
-                CuePhase::WhileActive => assert!(self.playing.insert(key), "{cue:?} is doubled"),
+                CuePhase::WhileActive => {
+                    assert!(self.playing.insert(key) || cue.updates, "{cue:?} is doubled");
+                }
                 CuePhase::Removed => assert!(self.playing.remove(&key), "{cue:?} was not playing"),
             }
         }
