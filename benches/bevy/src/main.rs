@@ -15,7 +15,7 @@ use bevy_ggrs::{LocalInputs, LocalPlayers};
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::suite::workload::{Crowd, Sums};
-use crate::suite::{Contender, flat, session};
+use crate::suite::{Contender, flat, sync_test};
 
 type Settings = GgrsConfig<u8>;
 
@@ -34,7 +34,7 @@ struct Bevy(App);
 impl Bevy {
     fn new(crowd: Crowd) -> Self {
         let tick = move |mut people: Query<&mut Person>| {
-            people.iter_mut().for_each(|mut person| person.0.tick(crowd.all_change));
+            people.iter_mut().for_each(|mut person| person.0.tick(crowd.all_change()));
         };
         let mut app = App::empty();
         app.init_resource::<Time>()
@@ -42,7 +42,7 @@ impl Bevy {
             .add_plugins(GgrsPlugin::<Settings>::default())
             .rollback_component_with_copy::<Person>()
             .checksum_component::<Person>(|person| xxh3_64(bytemuck::bytes_of(&person.0)))
-            .insert_resource(Session::<Settings>::SyncTest(session::start()))
+            .insert_resource(Session::<Settings>::SyncTest(sync_test::start()))
             .add_systems(ReadInputs, read_inputs)
             .add_systems(GgrsSchedule, tick)
             .add_observer(fail_on_mismatch);

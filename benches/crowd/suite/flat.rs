@@ -5,7 +5,7 @@ use bytemuck::{Pod, Zeroable};
 use ggrs::GameStateCell;
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::session::{Game, WINDOW};
+use super::sync_test::{Game, WINDOW};
 use super::workload::{
     ATTRIBUTES, Crowd, EFFECTS, Kind, ONE, PERMANENT_TAGS, RESTLESS, Sums, age, first_base,
 };
@@ -103,7 +103,7 @@ pub(super) struct Flat {
 impl Flat {
     pub(super) fn new(crowd: Crowd) -> Self {
         let actors = (0..crowd.actors).map(Actor::new).collect();
-        Self { actors, saved: Default::default(), all_change: crowd.all_change }
+        Self { actors, saved: Default::default(), all_change: crowd.all_change() }
     }
 }
 

@@ -3,21 +3,30 @@
 pub(crate) mod flat;
 mod ours;
 mod plain;
+mod plaza;
 mod report;
-pub(crate) mod session;
+mod session;
+pub(crate) mod sync_test;
 pub(crate) mod workload;
 
 use self::flat::Flat;
-use self::ours::{Edition, Hashing, Ours};
+use self::ours::{Hashing, Ours};
 use self::plain::Plain;
-use self::session::SyncTest;
-use self::workload::{Crowd, LARGE, SIZES, Sums};
+use self::plaza::Edition;
+use self::session::{Pair, Predictions};
+use self::sync_test::SyncTest;
+use self::workload::{Activity, Crowd, LARGE, SIZES, Sums};
 use crate::common::{Options, Timed, best_times};
 
 /// A system that is playing the crowd.
 pub(crate) trait Contender {
-    /// Plays one displayed frame: 1 load, 9 ticks, 8 saves, and its hashing.
+    /// Plays one displayed frame, with its rollback and its hashing.
     fn frame(&mut self);
+
+    /// How many machines play that frame, one after another.
+    fn machines(&self) -> u32 {
+        1
+    }
 
     fn sums(&mut self) -> Sums;
 }
@@ -25,6 +34,9 @@ pub(crate) trait Contender {
 /// A system's name, and how to start it.
 pub(crate) type Variant = (&'static str, fn(Crowd) -> Box<dyn Contender>);
 
+const SESSION: Variant = ("session", |crowd| Box::new(Pair::new(crowd, Predictions::Wrong)));
+const CALM: Variant =
+    ("session_no_rollback", |crowd| Box::new(Pair::new(crowd, Predictions::Right)));
 const HITSTOP: Variant = ("hitstop", |crowd| ours(crowd, Hashing::Final, Edition::Usual));
 const HASH_ALL: Variant =
     ("hitstop_hash_all", |crowd| ours(crowd, Hashing::EverySave, Edition::Usual));
@@ -61,14 +73,23 @@ pub(crate) fn run(peers: &[Variant]) {
 
 fn plan(peers: &[Variant]) -> impl Iterator<Item = (Variant, Crowd)> {
     let compared = [&[HITSTOP, HASH_ALL, PLAIN, FLAT], peers].concat();
-    let cross = |variants: &[Variant], sizes: &[u32], all_change| -> Vec<_> {
-        let crowds = sizes.iter().map(|&actors| Crowd { actors, all_change });
+    let cross = |variants: &[Variant], sizes: &[u32], activity| -> Vec<_> {
+        let crowds = sizes.iter().map(|&actors| Crowd { actors, activity });
         crowds.flat_map(|crowd| variants.iter().map(move |&variant| (variant, crowd))).collect()
     };
     [
-        cross(&[&compared[..], &[RESTARTING, CAPACITY, DEFINITIONS]].concat(), &SIZES, false),
-        cross(&[HITSTOP, FLAT], &[LARGE], false),
-        cross(&compared, &SIZES, true),
+        cross(&[SESSION], &SIZES, Activity::Still),
+        cross(&[SESSION], &SIZES, Activity::Moving),
+        cross(&[SESSION], &SIZES, Activity::Churning),
+        cross(&[CALM], &SIZES, Activity::Still),
+        cross(&[CALM], &SIZES, Activity::Moving),
+        cross(
+            &[&compared[..], &[RESTARTING, CAPACITY, DEFINITIONS]].concat(),
+            &SIZES,
+            Activity::Still,
+        ),
+        cross(&[HITSTOP, FLAT], &[LARGE], Activity::Still),
+        cross(&compared, &SIZES, Activity::AllChange),
     ]
     .into_iter()
     .flatten()
@@ -111,6 +132,6 @@ impl Timed for Cell {
     fn batch(&mut self) -> u32 {
         let frames = self.crowd.batch_frames();
         self.play(frames);
-        frames
+        frames * self.contender.machines()
     }
 }

@@ -5,7 +5,7 @@ use ggrs::GameStateCell;
 use serde::Serialize;
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::session::Game;
+use super::sync_test::Game;
 use super::workload::{
     ATTRIBUTES, Crowd, EFFECTS, Kind, ONE, PERMANENT_TAGS, RESTLESS, Sums, age, first_base,
 };
@@ -113,7 +113,7 @@ pub(super) struct Plain {
 impl Plain {
     pub(super) fn new(crowd: Crowd) -> Self {
         let actors = (0..crowd.actors).map(Actor::new).collect();
-        Self { actors, bytes: Vec::new(), all_change: crowd.all_change }
+        Self { actors, bytes: Vec::new(), all_change: crowd.all_change() }
     }
 }
 

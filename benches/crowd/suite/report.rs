@@ -5,9 +5,15 @@ use serde::Serialize;
 use super::workload::{LARGE, SIZES};
 use crate::common::Target::{self, AtLeast, AtMost};
 
-/// How many times faster than a peer Hitstop should be, at each size.
-const SPEED_TARGETS: [(&str, [f64; 3]); 2] =
-    [("bevy_ggrs", [8.0, 4.0, 3.0]), ("plain_ggrs", [1.0, 2.5, 2.5])];
+/// How many times faster than a peer a variant should be, at each size.
+const SPEED_TARGETS: [(&str, &str, [f64; 3]); 4] = [
+    ("session", "bevy_ggrs", [4.0, 3.0, 3.0]),
+    ("session_moving", "bevy_ggrs", [4.0, 2.0, 2.0]),
+    ("hitstop", "bevy_ggrs", [8.0, 4.0, 3.0]),
+    ("hitstop", "plain_ggrs", [1.0, 2.5, 2.5]),
+];
+/// At the largest of the sizes.
+const CHURN_TARGET: Target = AtMost(1.1);
 const UNUSED_TARGET: Target = AtMost(1.1);
 const SCALING_TARGET: Target = AtMost(2.0);
 
@@ -28,7 +34,10 @@ pub(super) fn print(figures: &[Figure], json: bool) {
     let table = Table(figures);
     println!("Every variant reproduced the check sums.");
     table.times();
-    table.speed_ratios();
+    for ours in ["session", "session_moving", "hitstop", "hitstop_all_change"] {
+        table.speed_ratios(ours);
+    }
+    table.churn_ratios();
     table.unused_ratios();
     if let Some((large, usual)) = table.time("hitstop", LARGE).zip(table.time("hitstop", 1024)) {
         let ratio = large / f64::from(LARGE) / (usual / 1024.0);
@@ -48,17 +57,29 @@ impl Table<'_> {
         }
     }
 
-    fn speed_ratios(&self) {
-        heading("times faster than", &SIZES);
-        for peer in self.variants().filter(|variant| !variant.starts_with("hitstop")) {
-            let ours = if peer.ends_with("_all_change") { "hitstop_all_change" } else { "hitstop" };
-            let targets = SPEED_TARGETS.iter().find(|(name, _)| *name == peer);
+    /// No peer has positions, so a moving session is held to a peer that stands still.
+    fn speed_ratios(&self, ours: &str) {
+        heading(&format!("{ours}'s speed over"), &SIZES);
+        let is_peer = |variant: &&str| {
+            variant.contains("_ggrs")
+                && variant.ends_with("_all_change") == ours.ends_with("_all_change")
+        };
+        for peer in self.variants().filter(is_peer) {
+            let targets = SPEED_TARGETS.iter().find(|it| (it.0, it.1) == (ours, peer));
             let show = |size: usize, ratio: f64| match targets {
-                Some((_, least)) => AtLeast(least[size]).judge(ratio),
+                Some((.., least)) => AtLeast(least[size]).judge(ratio),
                 None => format!("{ratio:.2}"),
             };
             self.ratios(peer, ours, show);
         }
+    }
+
+    fn churn_ratios(&self) {
+        heading("time over session's", &SIZES);
+        self.ratios("session_churning", "session", |size, ratio| match size + 1 == SIZES.len() {
+            true => CHURN_TARGET.judge(ratio),
+            false => format!("{ratio:.2}"),
+        });
     }
 
     fn unused_ratios(&self) {
@@ -97,6 +118,6 @@ fn heading(title: &str, sizes: &[u32]) {
 }
 
 fn row(name: &str, cells: impl Iterator<Item = Option<String>>) {
-    let cells: String = cells.map(|cell| format!(" {:>16}", cell.unwrap_or_default())).collect();
-    println!("{name:<27}{}", cells.trim_end());
+    let cells: String = cells.map(|cell| format!(" {:>19}", cell.unwrap_or_default())).collect();
+    println!("{name:<32}{}", cells.trim_end());
 }

@@ -3,6 +3,8 @@
 
 use std::iter::Sum;
 
+use serde::{Deserialize, Serialize};
+
 pub(crate) const SIZES: [u32; 3] = [2, 64, 1024];
 /// The size that shows how the cost of an actor grows.
 pub(crate) const LARGE: u32 = 10_240;
@@ -61,17 +63,38 @@ pub(crate) fn age(actor: u32) -> u32 {
     7 * actor % MAX_AGE
 }
 
-#[derive(Clone, Copy, Debug)]
+/// What the game itself does on every tick. The effects alone change 1 actor in 15.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) enum Activity {
+    Still,
+    /// It moves every actor.
+    Moving,
+    /// It despawns one actor and spawns another.
+    Churning,
+    /// It raises an attribute of every actor.
+    AllChange,
+}
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(crate) struct Crowd {
     pub(crate) actors: u32,
-    /// Whether the game also changes every actor on every tick; otherwise 1 in 15 changes.
-    pub(crate) all_change: bool,
+    pub(crate) activity: Activity,
 }
 
 impl Crowd {
+    pub(crate) fn all_change(self) -> bool {
+        self.activity == Activity::AllChange
+    }
+
     /// What a variant is called when it plays this crowd.
     pub(crate) fn label(self, variant: &str) -> String {
-        format!("{variant}{}", if self.all_change { "_all_change" } else { "" })
+        let suffix = match self.activity {
+            Activity::Still => "",
+            Activity::Moving => "_moving",
+            Activity::Churning => "_churning",
+            Activity::AllChange => "_all_change",
+        };
+        format!("{variant}{suffix}")
     }
 
     /// Whole rounds of the crowd's timers, so that no batch is a quiet one. A small crowd needs all
@@ -96,8 +119,12 @@ impl Crowd {
             || (0..self.actors).map(|actor| closed_form(actor, age(actor) + ticks)).sum(),
             |check| check.2,
         );
-        let risen = if self.all_change { i64::from(self.actors) * i64::from(ticks) } else { 0 };
-        Sums { values: sums.values + 2 * risen, ..sums }
+        let rise = match self.activity {
+            Activity::Still | Activity::Churning => 0,
+            Activity::Moving => 1,
+            Activity::AllChange => 2,
+        };
+        Sums { values: sums.values + rise * i64::from(self.actors) * i64::from(ticks), ..sums }
     }
 }
 
@@ -122,7 +149,7 @@ fn closed_form(actor: u32, age: u32) -> Sums {
 /// The check sums.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Sums {
-    /// Of every attribute's floored base and floored current value.
+    /// Of every attribute's floored base and floored current value, and of every coordinate.
     pub(crate) values: i64,
     /// Of the held effects.
     pub(crate) remaining_ticks: i64,
