@@ -5,7 +5,8 @@ use std::fmt::Debug;
 use std::time::Duration;
 
 use hitstop_core::{
-    Cue, Decoder, Difference, Encoder, NamedState, Outcome, Setup, Simulation, SimulationExt,
+    Cue, Decoder, Difference, Encoder, FrameHasher, NamedState, Outcome, Setup, Simulation,
+    SimulationExt,
 };
 
 use super::{Pad, Stop, Trial};
@@ -35,26 +36,31 @@ pub(crate) struct Trace<G: Simulation> {
 /// Encodes states in reused buffers.
 pub(super) struct Reader<G: Simulation> {
     snapshot: G::Snapshot,
-    encoder: Encoder,
+    encoder: FrameHasher<G>,
     lasting: Vec<Cue>,
 }
 
 impl<G: Simulation> Reader<G> {
     pub(super) fn new() -> Self {
-        Self { snapshot: G::Snapshot::default(), encoder: Encoder::new(), lasting: Vec::new() }
+        Self { snapshot: G::Snapshot::default(), encoder: FrameHasher::new(), lasting: Vec::new() }
     }
 
     pub(super) fn live(&mut self, game: &G) -> &[u8] {
         game.save(&mut self.snapshot);
-        self.encoder.clear();
-        game.encode(&self.snapshot, &mut self.encoder);
-        self.encoder.bytes()
+        self.encoder.encode(game, &self.snapshot)
+    }
+
+    /// Like [`live`](Self::live), but it reuses no bytes of earlier frames, so that a fault in
+    /// reusing them shows as a difference.
+    fn live_afresh(&mut self, game: &G, encoder: &mut Encoder) -> Vec<u8> {
+        game.save(&mut self.snapshot);
+        encoder.clear();
+        game.encode(&self.snapshot, encoder);
+        encoder.bytes().to_vec()
     }
 
     pub(super) fn saved(&mut self, game: &G, snapshot: &G::Snapshot) -> &[u8] {
-        self.encoder.clear();
-        game.encode(snapshot, &mut self.encoder);
-        self.encoder.bytes()
+        self.encoder.encode(game, snapshot)
     }
 
     fn lasting(&mut self, game: &G) -> &[Cue] {
@@ -69,6 +75,7 @@ pub(crate) struct Straight<'a, G: Simulation> {
     trial: &'a Trial<'a, G>,
     game: G,
     reader: Reader<G>,
+    encoder: Encoder,
     pad: Pad<G::Input>,
     trace: Trace<G>,
     bytes: usize,
@@ -79,8 +86,8 @@ impl<'a, G: Simulation> Straight<'a, G> {
         trial.probe.begin(Check::Invariant, Duration::ZERO);
         let game = G::new(&trial.subject.rules, setup).map_err(Error::Build)?;
         let trace = Trace { seen: Vec::new(), live_frames: 0, reached: BTreeSet::new() };
-        let (reader, pad) = (Reader::new(), Pad::default());
-        let mut straight = Self { trial, game, reader, pad, trace, bytes: 0 };
+        let (reader, encoder, pad) = (Reader::new(), Encoder::new(), Pad::default());
+        let mut straight = Self { trial, game, reader, encoder, pad, trace, bytes: 0 };
         straight.look()?;
         Ok(straight)
     }
@@ -111,7 +118,7 @@ impl<'a, G: Simulation> Straight<'a, G> {
 
     fn look(&mut self) -> Result<(), Finding> {
         let seen = Seen::<G> {
-            state: self.reader.live(&self.game).to_vec(),
+            state: self.reader.live_afresh(&self.game, &mut self.encoder),
             events: self.game.events().to_vec(),
             cues: self.game.cues().to_vec(),
             lasting: self.reader.lasting(&self.game).to_vec(),
