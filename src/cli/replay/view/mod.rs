@@ -2,6 +2,7 @@
 
 mod page;
 mod timeline;
+mod tracks;
 
 use std::path::PathBuf;
 

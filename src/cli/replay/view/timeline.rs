@@ -2,17 +2,15 @@
 
 use std::collections::BTreeMap;
 
-use serde::{Serialize, Serializer};
-use serde_json::value::{RawValue, to_raw_value};
+use serde::Serialize;
 
+use super::tracks::{BYTES_PER_CHANGE, Tracks};
 use crate::replay::Playback;
-use crate::view::{ActorView, Rect, Scene, Shape};
+use crate::view::{ActorView, EffectView, Rect, Scene, Shape};
 use crate::{NamedState, Num, Player, Simulation, SimulationExt};
 
 /// How many of a state's fields stand in for the attributes of a game without actors.
 const MAX_FIELDS: usize = 64;
-/// A change's frame and punctuation.
-const BYTES_PER_CHANGE: usize = 12;
 
 #[derive(Default, Serialize)]
 pub(super) struct Timeline {
@@ -28,24 +26,12 @@ pub(super) struct Timeline {
     owners: BTreeMap<String, usize>,
     /// Each actor's attributes as the match began, which give a part of it the scale of the whole.
     initial: BTreeMap<String, BTreeMap<String, Num>>,
-    #[serde(serialize_with = "in_first_seen_order")]
-    tracks: BTreeMap<Key, Track>,
-    /// The tracks that have a value.
+    tracks: Tracks,
+    /// The actors of the frame before, since few of their values change.
     #[serde(skip)]
-    live: Vec<Key>,
+    actors: Vec<ActorView>,
     #[serde(skip)]
     bytes: usize,
-}
-
-/// What a track is of, whose it is, and its name.
-type Key = (&'static str, String, String);
-
-/// A value over time. It is null where there is none.
-struct Track {
-    order: usize,
-    /// The latest frame that gave it a value.
-    seen: Option<u32>,
-    changes: Vec<(u32, Box<RawValue>)>,
 }
 
 impl Timeline {
@@ -64,7 +50,7 @@ impl Timeline {
 
     /// About how long its JSON is.
     pub(super) fn bytes(&self) -> usize {
-        self.bytes + self.hashes.len()
+        self.bytes + self.hashes.len() + self.tracks.bytes()
     }
 
     /// Adds the frame that `playback` shows, which is the next one.
@@ -88,8 +74,13 @@ impl Timeline {
         if actors.is_empty() {
             self.add_fields(&game.named_state());
         }
-        actors.iter().for_each(|actor| self.add_actor(actor));
-        self.close_frame();
+        let earlier = std::mem::take(&mut self.actors);
+        for (index, actor) in actors.iter().enumerate() {
+            self.add_actor(actor, earlier.get(index).filter(|it| it.name == actor.name));
+        }
+        self.actors = actors;
+        self.tracks.close_frame(self.end);
+        self.end += 1;
     }
 
     fn add_scene(&mut self, scene: &Scene) {
@@ -111,20 +102,38 @@ impl Timeline {
     }
 
     /// Timers are kept as the frame on which they end, which seldom changes.
-    fn add_actor(&mut self, actor: &ActorView) {
+    fn add_actor(&mut self, actor: &ActorView, earlier: Option<&ActorView>) {
         let now = u64::from(self.end);
         let ends = |ticks: u32| now + u64::from(ticks);
         if let Some(owner) = actor.owner.filter(|_| !self.owners.contains_key(&actor.name)) {
             self.owners.insert(actor.name.clone(), owner.index());
         }
-        self.set("tags", &actor.name, "", &actor.tags);
-        for it in &actor.attributes {
-            self.set("attribute", &actor.name, &it.name, (it.current, it.base, &it.explanation));
+        if earlier.is_some_and(|earlier| earlier.tags == actor.tags) {
+            self.tracks.keep(self.end, ("tags", &actor.name, ""));
+        } else {
+            self.set("tags", &actor.name, "", &actor.tags);
         }
-        let effects = actor.effects.iter().map(|it| {
-            (&it.name, &it.source, it.level, it.stacks, it.remaining_ticks.map(ends), it.inhibited)
+        for (index, it) in actor.attributes.iter().enumerate() {
+            if earlier.and_then(|earlier| earlier.attributes.get(index)) == Some(it) {
+                self.tracks.keep(self.end, ("attribute", &actor.name, &it.name));
+            } else {
+                self.set(
+                    "attribute",
+                    &actor.name,
+                    &it.name,
+                    (it.current, it.base, &it.explanation),
+                );
+            }
+        }
+        let effects = actor.effects.iter().map(|it| timed(it, now)).collect::<Vec<_>>();
+        let is_as_before = earlier.is_some_and(|earlier| {
+            earlier.effects.iter().map(|it| timed(it, now - 1)).eq(effects.iter().copied())
         });
-        self.set("effects", &actor.name, "", effects.collect::<Vec<_>>());
+        if is_as_before {
+            self.tracks.keep(self.end, ("effects", &actor.name, ""));
+        } else {
+            self.set("effects", &actor.name, "", effects);
+        }
         let busy =
             actor.abilities.iter().filter(|it| it.active || it.started || it.cooldown_ticks > 0);
         let abilities = busy.map(|it| {
@@ -135,67 +144,17 @@ impl Timeline {
     }
 
     fn set(&mut self, kind: &'static str, owner: &str, name: &str, value: impl Serialize) {
-        let (key, order) = ((kind, owner.to_owned(), name.to_owned()), self.tracks.len());
-        let track = self.tracks.entry(key.clone()).or_insert_with(|| {
-            self.bytes += kind.len() + owner.len() + name.len() + BYTES_PER_CHANGE;
-            Track { order, seen: None, changes: Vec::new() }
-        });
-        if track.seen.replace(self.end).is_none() {
-            self.live.push(key);
-        }
-        self.bytes += track.change(self.end, value);
-    }
-
-    /// Ends the tracks that this frame gave no value.
-    fn close_frame(&mut self) {
-        self.live.retain(|key| {
-            let track = self.tracks.get_mut(key).expect("a live track exists");
-            if track.seen.take_if(|&mut seen| seen != self.end).is_some() {
-                self.bytes += track.change(self.end, ());
-            }
-            track.seen.is_some()
-        });
-        self.end += 1;
+        self.tracks.set(self.end, (kind, owner, name), value);
     }
 }
 
-impl Track {
-    /// Notes the value if it is new, and returns the bytes that this adds.
-    fn change(&mut self, frame: u32, value: impl Serialize) -> usize {
-        let value = to_raw_value(&value).expect("a track has no maps");
-        if self.changes.last().is_some_and(|(_, last)| last.get() == value.get()) {
-            return 0;
-        }
-        let bytes = value.get().len() + BYTES_PER_CHANGE;
-        self.changes.push((frame, value));
-        bytes
-    }
+/// An effect as the page has it at frame `now`.
+fn timed(it: &EffectView, now: u64) -> (&str, &str, Num, u32, Option<u64>, bool) {
+    let ends = it.remaining_ticks.map(|ticks| now + u64::from(ticks));
+    (&it.name, &it.source, it.level, it.stacks, ends, it.inhibited)
 }
 
 /// Left, bottom, right and top, to a hundredth.
 fn corners(rect: Rect) -> [f32; 4] {
     [rect.min.x, rect.min.y, rect.max.x, rect.max.y].map(|it| (it.to_f32() * 100.0).round() / 100.0)
-}
-
-#[derive(Serialize)]
-struct TrackJson<'a> {
-    kind: &'a str,
-    owner: &'a str,
-    name: &'a str,
-    changes: &'a [(u32, Box<RawValue>)],
-}
-
-/// The game's own order of players, actors and attributes is the one to show.
-fn in_first_seen_order<S: Serializer>(
-    tracks: &BTreeMap<Key, Track>,
-    serializer: S,
-) -> Result<S::Ok, S::Error> {
-    let mut tracks: Vec<_> = tracks.iter().collect();
-    tracks.sort_by_key(|(_, track)| track.order);
-    serializer.collect_seq(tracks.into_iter().map(|((kind, owner, name), track)| TrackJson {
-        kind,
-        owner,
-        name,
-        changes: &track.changes,
-    }))
 }
