@@ -117,8 +117,14 @@ impl<'a> Parser<'a> {
             Operand::Name { kind, among } => {
                 let (name, span) = self.name(&format!("a {kind}"))?;
                 let place = among.iter().position(|known| known.eq_ignore_ascii_case(name));
-                let known = among.iter().map(String::as_str);
-                place.ok_or_else(|| Unknown::among(kind, name, known).at(span))? as u32
+                let unknown = || {
+                    let mut unknown = Unknown::among(kind, name, among.iter().map(String::as_str));
+                    if unknown.nearest.is_none() && (1..=32).contains(&among.len()) {
+                        unknown.message += &format!("; the choices are {}", among.join(", "));
+                    }
+                    unknown.at(span)
+                };
+                place.ok_or_else(unknown)? as u32
             }
         };
         Ok(Expr::Number(number.into()))
