@@ -1,5 +1,6 @@
 //! A game's own Rust on top of the kit.
 
+use std::borrow::Borrow;
 use std::fmt;
 use std::marker::PhantomData;
 use std::ops::Deref;
@@ -62,6 +63,12 @@ impl<G> Deref for Extended<G> {
     type Target = Fighter;
 
     fn deref(&self) -> &Fighter {
+        &self.0
+    }
+}
+
+impl<G> Borrow<Fighter> for Extended<G> {
+    fn borrow(&self) -> &Fighter {
         &self.0
     }
 }

@@ -21,8 +21,8 @@
 mod balance;
 mod combos;
 
-use hitstop_core::{AbilityId, Num};
-use hitstop_fighter::{Character, Kit};
+use hitstop_core::{AbilityId, BuildError, Num, Setup, Simulation};
+use hitstop_fighter::{Character, Fighter, Kit};
 
 pub use balance::{Balance, Matchup, MoveUse, Record, Standing, Tournament};
 pub use combos::{Combo, ComboSearch, Findings, Place};
@@ -39,4 +39,12 @@ fn as_number<S: serde::Serializer>(value: &Num, serializer: S) -> Result<S::Ok, 
     let number: serde_json::Number =
         value.to_string().parse().map_err(serde::ser::Error::custom)?;
     serde::Serialize::serialize(&number, serializer)
+}
+
+/// The character that a user has named, in any case.
+fn named<'a>(kit: &'a Kit, name: &str) -> Result<&'a Character, BuildError> {
+    // A match explains an unknown name.
+    Fighter::new(kit, &Setup::new(0).with_picks([name]))?;
+    let found = kit.characters().iter().find(|it| it.name().eq_ignore_ascii_case(name));
+    found.ok_or_else(|| BuildError::new(format!("`{name}` is a team; name one character")))
 }

@@ -1,11 +1,13 @@
 //! Choosing the game that a command runs on.
 
+use std::io;
 use std::marker::PhantomData;
 
 use serde_json::Value;
 
 use crate::content::{self, Authored};
 use crate::fighter::{Extended, Fighter, FighterGame, Kit};
+use crate::lab::Combo;
 use crate::{BuildError, Content, Simulation};
 
 /// Work that is generic over the game, for when the game is only known at run time.
@@ -50,6 +52,11 @@ pub(super) trait Games: 'static {
     /// Compiles a fighting game's content, with any Rust that the program adds to the kit.
     fn kit(content: &Content) -> Result<Kit, BuildError> {
         Fighter::load(content)
+    }
+
+    /// A combo that was found in that kit, as a replay that this program plays.
+    fn replay_of(combo: &Combo, content: &Content, kit: &Kit) -> io::Result<Vec<u8>> {
+        combo.replay::<Fighter>(content, kit)
     }
 
     /// Whether the help lists this command.
@@ -140,6 +147,10 @@ impl<G: FighterGame> Games for OneFighterGame<G> {
 
     fn kit(content: &Content) -> Result<Kit, BuildError> {
         Extended::<G>::load(content)
+    }
+
+    fn replay_of(combo: &Combo, content: &Content, kit: &Kit) -> io::Result<Vec<u8>> {
+        combo.replay::<Extended<G>>(content, kit)
     }
 
     /// Plain `new` would write the arena's starter. With `--fighter` it works all the same.

@@ -7,12 +7,13 @@ mod results;
 use std::num::NonZero;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use hitstop_core::{BuildError, Player, Rng, Setup, Simulation};
+use hitstop_core::{BuildError, Rng, Setup, Simulation};
 use hitstop_fighter::{Character, Fighter, Kit};
 use rayon::prelude::*;
 
 use self::ledger::Ledger;
 pub use self::results::{Balance, Matchup, MoveUse, Record, Standing};
+use crate::named;
 
 /// Matches between the kit's bots, for every two characters.
 #[derive(Clone, Debug)]
@@ -72,13 +73,10 @@ impl<'a> Tournament<'a> {
 
     /// In name order, each once.
     fn roster(&self) -> Result<Vec<&'a Character>, BuildError> {
-        let mut names = Vec::new();
-        for name in &self.characters {
-            let game = Fighter::new(self.kit, &Setup::new(0).with_picks([name]))?;
-            names.push(game.body(Player::from_index(0)).character().name().to_owned());
-        }
+        let names = self.characters.iter().map(|name| named(self.kit, name).map(Character::name));
+        let names = names.collect::<Result<Vec<_>, _>>()?;
         let all = self.kit.characters().iter();
-        Ok(all.filter(|character| names.iter().any(|name| name == character.name())).collect())
+        Ok(all.filter(|character| names.contains(&character.name())).collect())
     }
 
     /// No two matches share a seed, which the intervals count on, and a pairing's seeds do not

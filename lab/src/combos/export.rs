@@ -1,5 +1,6 @@
 //! A finding as a scenario, and as a replay.
 
+use std::borrow::Borrow;
 use std::fmt::Write as _;
 use std::io;
 
@@ -102,14 +103,18 @@ impl Combo {
         text + "]\n"
     }
 
-    /// It as a replay file, given the content that it was found in and that content's `kit`.
-    pub fn replay(&self, content: &Content, kit: &Kit) -> io::Result<Vec<u8>> {
+    /// It as a replay file, given the content that it was found in and that content's `kit`. `G` is
+    /// the game that loaded the kit: [`Fighter`], or an [`Extended`](hitstop_fighter::Extended).
+    pub fn replay<G>(&self, content: &Content, kit: &Kit) -> io::Result<Vec<u8>>
+    where
+        G: Simulation<Rules = Kit, Input = u16> + Borrow<Fighter>,
+    {
         let setup = &self.script.setup;
-        let mut game = Fighter::new(kit, setup).map_err(io::Error::other)?;
+        let mut game = G::new(kit, setup).map_err(io::Error::other)?;
         let mut recorder = Recording::new(content, setup).start(Vec::new(), kit, &game);
         for [attack, defence] in self.script.inputs().chain([[0; 2]; AFTERMATH_TICKS]) {
-            let inputs =
-                [on_screen(attack, game.body(ATTACKER)), on_screen(defence, game.body(DEFENDER))];
+            let body = |player| game.borrow().body(player);
+            let inputs = [on_screen(attack, body(ATTACKER)), on_screen(defence, body(DEFENDER))];
             game.step(&inputs);
             recorder.record(&inputs, &game);
         }

@@ -17,15 +17,16 @@ mod tree;
 use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use hitstop_core::{AbilityId, BuildError, Setup, Simulation};
-use hitstop_fighter::{Fighter, Kit};
+use hitstop_core::{AbilityId, BuildError};
+use hitstop_fighter::{Character, Kit};
 use rayon::prelude::*;
 
-use self::bout::{ATTACKER, Bout, Venue};
+use self::bout::{Bout, Venue};
 pub use self::finding::{Combo, Findings, Place};
 use self::gap::Landing;
 use self::loops::Loop;
 use self::tree::{Harvest, Tree};
+use crate::named;
 
 /// The search for all the first hits gets the effort of one starter's combos, and at least this
 /// many ticks for each of the character's moves.
@@ -90,16 +91,12 @@ impl<'a> ComboSearch<'a> {
     }
 
     fn venues(&self) -> Result<Vec<Venue>, BuildError> {
-        let attackers = match &self.character {
-            Some(name) => {
-                let game = Fighter::new(self.kit, &Setup::new(0).with_picks([name]))?;
-                vec![game.body(ATTACKER).character().name().to_owned()]
-            }
-            None => Fighter::choices(self.kit),
-        };
+        let find =
+            |name: &Option<String>| name.as_deref().map(|it| named(self.kit, it)).transpose();
+        let (only, defender) = (find(&self.character)?, find(&self.defender)?);
         let mut venues = Vec::new();
-        for attacker in &attackers {
-            let picks = [attacker.as_str(), self.defender.as_deref().unwrap_or(attacker)];
+        for attacker in only.map_or(self.kit.characters(), std::slice::from_ref) {
+            let picks = [attacker, defender.unwrap_or(attacker)].map(Character::name);
             for place in [Place::MidScreen, Place::Corner] {
                 venues.extend(Venue::with_and_without_meter(self.kit, picks, place)?);
             }

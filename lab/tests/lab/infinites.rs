@@ -230,6 +230,16 @@ fn a_move_is_held_for_as_long_as_it_loops() {
 #[test]
 fn a_finding_is_a_replay_that_verifies() {
     let text = game("", "", &[&attack("jab", "damage = 400")]);
-    let replay = search(&text, EFFORT).pop().unwrap().replay(&content(&text), &kit(&text)).unwrap();
+    let combo = search(&text, EFFORT).pop().unwrap();
+    let replay = combo.replay::<Fighter>(&content(&text), &kit(&text)).unwrap();
     assert!(VerifyOptions::<Fighter>::new().verify(&replay[..]).unwrap().is_valid());
+}
+
+#[test]
+fn a_team_is_refused_and_not_taken_for_its_first_member() {
+    let kit = kit(&game("", "", &[]));
+    let search = ComboSearch::new(&kit);
+    for search in [search.clone().with_character("hero+hero"), search.with_defender("hero+hero")] {
+        assert!(search.run(|_, _| {}).unwrap_err().to_string().contains("is a team"));
+    }
 }

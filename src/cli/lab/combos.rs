@@ -59,7 +59,7 @@ impl CombosArgs {
             file.commit_with(text.as_bytes())?;
         }
         if let Some(folder) = &self.replays {
-            save_replays(&findings.combos, folder, &content, &kit)?;
+            save_replays::<S>(&findings.combos, folder, &content, &kit)?;
         }
         Ok(Status::finding_if(findings.combos.iter().any(|combo| combo.infinite)))
     }
@@ -136,7 +136,7 @@ fn row(combo: &Combo) -> Vec<String> {
 }
 
 /// Each is named as in `ember-corner-jab-meter.hsr`, with a number if that is taken.
-fn save_replays(
+fn save_replays<S: Games>(
     combos: &[Combo],
     folder: &Path,
     content: &Content,
@@ -156,8 +156,8 @@ fn save_replays(
                 1 => format!("{stem}.hsr"),
                 number => format!("{stem}-{number}.hsr"),
             });
-        let bytes =
-            combo.replay(content, kit).map_err(|error| Failure::io("write", &path, &error))?;
+        let bytes = S::replay_of(combo, content, kit)
+            .map_err(|error| Failure::io("write", &path, &error))?;
         OutputFile::save(&path, &bytes)?;
     }
     Ok(())
