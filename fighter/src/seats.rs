@@ -1,5 +1,6 @@
 //! What the setup decides: who is in the match, and its options.
 
+use std::collections::BTreeSet;
 use std::str::FromStr;
 
 use hitstop_core::{
@@ -19,7 +20,7 @@ pub(crate) const TIMER: &str = "timer";
 pub(crate) const CORNER: &str = "corner";
 pub(crate) const METER: &str = "meter";
 const OPTIONS: [&str; 7] = [TRAINING, DISTANCE, SWAP_STREAMS, INTRO, TIMER, CORNER, METER];
-const MAX_TEAM: usize = 3;
+pub(crate) const MAX_TEAM: usize = 3;
 
 /// Each pair is by slot.
 #[derive(Debug)]
@@ -170,10 +171,22 @@ impl Seats {
 
 /// The places of the characters that a slot has picked, such as `ember+briar`.
 pub(crate) fn team(kit: &Kit, setup: &Setup, slot: u8) -> Result<Vec<usize>, BuildError> {
+    match setup.pick(Player::from_index(slot)) {
+        Some(pick) => members(kit, pick),
+        None => Ok(vec![usize::from(slot) % kit.characters().len()]),
+    }
+}
+
+/// Whether a pick has as many characters as `ranked_team` asks for, and none twice.
+pub(crate) fn is_ranked(kit: &Kit, pick: &str) -> bool {
+    members(kit, pick).is_ok_and(|places| {
+        places.len() == usize::from(kit.settings().ranked_team)
+            && BTreeSet::from_iter(&places).len() == places.len()
+    })
+}
+
+fn members(kit: &Kit, pick: &str) -> Result<Vec<usize>, BuildError> {
     let names: Vec<_> = kit.characters().iter().map(|character| character.name()).collect();
-    let Some(pick) = setup.pick(Player::from_index(slot)) else {
-        return Ok(vec![usize::from(slot) % names.len()]);
-    };
     if pick.split('+').nth(MAX_TEAM).is_some() {
         return Err(BuildError::new(format!("a team has at most {MAX_TEAM} characters")));
     }

@@ -136,9 +136,9 @@ impl Simulation for Fighter {
         kit.characters().iter().map(|character| character.name().to_owned()).collect()
     }
 
-    /// `new` has checked the pick, which may be a team.
-    fn is_legal_pick(_: &Kit, _: Player, _: &str) -> bool {
-        true
+    /// A pick must have `[fighter] ranked_team` characters, all different.
+    fn is_legal_pick(kit: &Kit, _: Player, pick: &str) -> bool {
+        crate::seats::is_ranked(kit, pick)
     }
 
     fn check_invariants(&self) -> Result<(), String> {

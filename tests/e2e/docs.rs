@@ -3,6 +3,10 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use hitstop::Content;
+use hitstop::content::Checked;
+use hitstop::fighter::Fighter;
+
 use crate::harness::{Sandbox, repository};
 
 #[test]
@@ -18,6 +22,21 @@ fn every_whole_content_example_loads_and_passes_its_scenarios() {
         }
     }
     assert!(loaded >= 4, "only {loaded} examples were found");
+}
+
+#[test]
+fn the_cookbook_and_the_example_character_have_no_warnings_and_pass_their_scenarios() {
+    let page = fs::read_to_string(repository("docs/cookbook.md")).unwrap();
+    let tarn = fs::read_to_string(repository("examples/tarn/tarn.toml")).unwrap();
+    let games: Vec<_> = blocks(&page, "toml").chain([&*tarn]).collect();
+    assert_eq!(games.len(), 26);
+    for text in games {
+        let content = Content::new().with_file("game.toml", text);
+        let checked = Checked::<Fighter>::new(&content);
+        assert_eq!(checked.diagnostics().iter().len(), 0, "{}", checked.diagnostics());
+        let passed = checked.scenarios().map(|it| it.run().unwrap_or_else(|why| panic!("{why}")));
+        assert!(passed.count() > 0, "{text}");
+    }
 }
 
 #[test]

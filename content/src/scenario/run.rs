@@ -59,7 +59,10 @@ pub(crate) fn run<R, S: Stage<R>>(
     };
     runner.spawn(written.header.actors.keys())?;
     for (index, (step, (_, own))) in plan.steps.iter().zip(&written.steps).enumerate() {
-        runner.step(step, own.as_ref()).map_err(|failure| failure.in_step(index))?;
+        if let Err(mut failure) = runner.step(step, own.as_ref()) {
+            failure.notes.extend(runner.plain.account());
+            return Err(failure.in_step(index));
+        }
     }
     Ok(())
 }

@@ -43,6 +43,11 @@ pub trait Stage<R>: Sized {
         self.world().advance();
     }
 
+    /// What has happened so far, as notes for the report of a step that fails.
+    fn account(&self) -> Vec<String> {
+        Vec::new()
+    }
+
     /// Copies the state into `snapshot`.
     fn save(&self, snapshot: &mut Self::Snapshot);
 

@@ -63,6 +63,8 @@ definition! {
         list reactions: Reaction,
         /// In a team, the ticks from a fighter's KO until the next one comes in.
         val relief: u16 = 60u16,
+        /// How many different characters a pick has in a ranked match. It is outside the rules id.
+        val ranked_team: u8 = 1u8,
     }
 }
 

@@ -167,6 +167,9 @@ pub(crate) fn sequence(text: &str, names: &[String]) -> Result<Vec<u16>, String>
         let ticks = (ticks.parse::<usize>().ok().filter(|&ticks| ticks > 0 && !held.is_empty()))
             .ok_or_else(|| format!("`{word}` must be an input and its ticks, as in `5*20`"))?;
         let (digits, rest) = split_digits(held);
+        if let Some(remedy) = spelt_out(digits, rest) {
+            return Err(format!("`{word}` is a move's notation, not a player's input; {remedy}"));
+        }
         let mut sticks = (digits.chars().map(stick).collect::<Option<Vec<_>>>())
             .ok_or_else(|| format!("`{word}`: directions are 1 to 9, as on a number pad"))?;
         let last = sticks.pop().unwrap_or(0);
@@ -181,6 +184,19 @@ pub(crate) fn sequence(text: &str, names: &[String]) -> Result<Vec<u16>, String>
         inputs.extend(std::iter::repeat_n(last | buttons(rest, names)?, ticks));
     }
     Ok(inputs)
+}
+
+/// How to enter, tick by tick, what only a move's `input` can say in a word.
+fn spelt_out(digits: &str, rest: &str) -> Option<&'static str> {
+    Some(match rest.as_bytes() {
+        _ if ROTATIONS.iter().any(|(word, _)| *word == digits) => {
+            "turn the stick, as in `6321478P`"
+        }
+        [b'j' | b'J', b'.', ..] => "jump first, as in `9 5*10 5P`",
+        [b'[', ..] => "hold the charge, as in `4*40 6P`",
+        [b']', ..] => "hold the button and let go, as in `5P*10 5`",
+        _ => return None,
+    })
 }
 
 fn split_digits(text: &str) -> (&str, &str) {

@@ -46,6 +46,11 @@ pub(crate) fn compile(
     let notes = Notes::new(builder.definitions(), &declared.uses);
 
     let own = problems.len();
+    problems.extend(declared.uses.out_of_place.iter().map(|(path, function)| {
+        let message =
+            format!("`{function}()` is always 0 here; use it in a hit's keys or `reactions`");
+        Problem::warning(path.iter().map(String::as_str), message)
+    }));
     let rules = hitstop_content::build(builder, problems);
     problems[own..].iter_mut().for_each(|problem| relocate(&tables, problem));
     let rules = rules?;

@@ -10,6 +10,8 @@ use crate::input::Command;
 pub(super) fn canonical(tables: &Tables, behaviour: Behaviour) -> Tables {
     let mut all = tables.clone();
     lower(&mut all.fighter.buttons);
+    // Play never reads it, so ladders for teams of each size can judge one game's replays.
+    all.fighter.ranked_team = Settings::new().ranked_team;
     for character in all.character.values_mut() {
         // A body's are not in its template.
         (character.abilities, character.effects) = Default::default();

@@ -7,9 +7,20 @@ use hitstop_core::{Problem, nearest};
 
 use super::MAX_MOVES;
 use super::uses::each_step_mut;
-use crate::def::{Character, Move, Tables};
+use crate::def::{Character, Move, Reaction, Tables};
 
 const MAX_GENERATIONS: usize = 16;
+
+/// The formulas among the keys of a hit, which a move, its `hits` and a reaction all have.
+macro_rules! hit_formulas {
+    ($keys:ident) => {
+        [&mut $keys.launch, &mut $keys.wall_bounce, &mut $keys.ground_bounce]
+            .into_iter()
+            .flatten()
+            .flat_map(|velocity| velocity.written.formulas.values_mut())
+            .chain($keys.written.formulas.values_mut())
+    };
+}
 
 /// By name, those that a character or a body descends from, the nearest first.
 pub(super) type Ancestry = BTreeMap<String, Vec<String>>;
@@ -78,6 +89,7 @@ fn inherit(heir: &mut Character, name: &str, mut parent: Character, parent_name:
         .map(|own| [parent_name, name].map(|owner| format!("{owner}.{own}")))
         .collect();
     moves.values_mut().take(MAX_MOVES).for_each(|own| rename(own, &renames));
+    rename_reactions(&mut parent.reactions, &renames);
     for (own, inherited) in moves.into_iter().take(MAX_MOVES + 1) {
         heir.r#move.entry(own).and_modify(|own| own.inherit(&inherited)).or_insert(inherited);
     }
@@ -91,18 +103,36 @@ fn inherit(heir: &mut Character, name: &str, mut parent: Character, parent_name:
 
 /// Makes an inherited move start and test the heir's moves where it did the parent's.
 fn rename(of: &mut Move, renames: &[[String; 2]]) {
-    let in_formula =
-        |formula: &mut Formula| *formula = renamed_tests(formula.text(), renames).into();
     let mut in_step = |step: &mut Step| {
         if let Some([_, new]) = renames.iter().find(|[old, _]| step.activate.as_ref() == Some(old))
         {
             step.activate = Some(new.clone());
         }
-        step.when.iter_mut().for_each(in_formula);
+        let Step { when, level, stacks, magnitude, times, until, assign, set, with, .. } = step;
+        rename_in([when, level, stacks, magnitude, times, until].into_iter().flatten(), renames);
+        rename_in([assign, set, with].into_iter().flat_map(|it| it.values_mut()), renames);
     };
     of.notifies.iter_mut().for_each(|notify| each_step_mut(&mut notify.steps, &mut in_step));
     each_step_mut(&mut of.on_end, &mut in_step);
-    of.condition.iter_mut().for_each(in_formula);
+    rename_in(of.condition.iter_mut().chain(of.set.values_mut()), renames);
+    rename_in(of.hold.iter_mut().flat_map(|hold| &mut hold.r#while), renames);
+    rename_in(of.r#loop.iter_mut().flat_map(|own| &mut own.r#while), renames);
+    rename_in(hit_formulas!(of), renames);
+    rename_reactions(&mut of.reactions, renames);
+    for hit in &mut of.hits {
+        rename_in(hit_formulas!(hit), renames);
+        rename_reactions(hit.reactions.as_deref_mut().unwrap_or_default(), renames);
+    }
+}
+
+fn rename_reactions(reactions: &mut [Reaction], renames: &[[String; 2]]) {
+    for reaction in reactions {
+        rename_in(hit_formulas!(reaction).chain(&mut reaction.when), renames);
+    }
+}
+
+fn rename_in<'a>(formulas: impl IntoIterator<Item = &'a mut Formula>, renames: &[[String; 2]]) {
+    formulas.into_iter().for_each(|it| *it = renamed_tests(it.text(), renames).into());
 }
 
 /// Renames the ability in each `active(self, ...)` and `active(source, ...)`.

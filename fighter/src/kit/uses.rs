@@ -23,6 +23,10 @@ pub(super) struct Uses {
     pub(super) inputs: u64,
     /// Whether an ability or an effect may see or move bodies.
     pub(super) scripted: bool,
+    /// The first function of a hit that each effect or ability calls, by its table and name.
+    pub(super) out_of_place: Vec<([String; 2], &'static str)>,
+    /// The same for the definition in hand.
+    of_a_hit: Option<&'static str>,
     pub(super) parries: bool,
     pub(super) bounces: bool,
     pub(super) otg: bool,
@@ -33,12 +37,18 @@ impl Uses {
     /// `definitions` already has the characters and their moves.
     pub(super) fn find(tables: &Tables, definitions: &Definitions) -> Self {
         let mut uses = Self::default();
-        definitions.effect.values().for_each(|effect| uses.effect(effect));
-        definitions.ability.values().for_each(|ability| uses.ability(ability));
+        for (name, effect) in &definitions.effect {
+            uses.effect(effect);
+            uses.close(["effect", name]);
+        }
+        for (name, ability) in &definitions.ability {
+            uses.ability(ability);
+            uses.close(["ability", name]);
+        }
         for attribute in definitions.attributes.values().flat_map(|set| set.values()) {
             let bounds = attribute.min.iter().chain(&attribute.max).map(|it| it.text().trim());
             uses.attributes.extend(bounds.map(String::from).chain(attribute.drains.clone()));
-            attribute.thresholds.iter().for_each(|threshold| uses.event(&threshold.send));
+            attribute.thresholds.iter().for_each(|threshold| uses.event(threshold.send.as_ref()));
         }
         for actor in definitions.actor.values() {
             uses.attributes.extend(actor.initial.keys().cloned());
@@ -55,6 +65,10 @@ impl Uses {
         Self { scripted, ..uses }
     }
 
+    fn close(&mut self, path: [&str; 2]) {
+        self.out_of_place.extend(self.of_a_hit.take().map(|name| (path.map(Into::into), name)));
+    }
+
     fn hit(&mut self, keys: &def::Reaction) {
         blow::formulas(keys).for_each(|(_, formula)| self.formula(formula));
         self.parries |= matches!(keys.impact, Some(Response::Parry | Response::Reflect));
@@ -65,7 +79,12 @@ impl Uses {
     fn effect(&mut self, effect: &Effect) {
         let scaling = effect.stacking.as_ref().map(|stacking| &stacking.scaling);
         let own = [&effect.duration, &effect.period, &effect.condition, &effect.chance];
-        self.formulas(own.into_iter().flatten().chain(scaling));
+        let live = [&effect.ongoing_if, &effect.removed_if];
+        self.formulas(own.into_iter().chain(live).flatten().chain(scaling));
+        for sent in &effect.sends {
+            self.event(Some(&sent.event));
+            self.formulas(sent.magnitude.iter().chain(&sent.condition));
+        }
         let overflow = effect.stacking.iter().flat_map(|stacking| &stacking.overflow.apply);
         let lists = [&effect.on_applied, &effect.on_expired, &effect.on_removed, &effect.on_ended];
         self.formulas(lists.into_iter().flatten().chain(overflow).flat_map(|it| &it.condition));
@@ -76,12 +95,14 @@ impl Uses {
         }
         for execution in &effect.executions {
             self.formulas(execution.with.values());
+            self.attributes.extend(execution.dealt.values().cloned());
             for scoped in &execution.scoped {
                 self.attributes.insert(scoped.attribute.clone());
                 self.formulas(&scoped.magnitude);
             }
             for step in &execution.steps {
                 self.attributes.extend(step.attribute.clone());
+                self.event(step.send.as_ref());
                 self.formulas(step.value.iter().chain(&step.when));
             }
         }
@@ -89,8 +110,8 @@ impl Uses {
     }
 
     fn ability(&mut self, ability: &Ability) {
-        self.formulas(ability.condition.iter().chain(ability.set.values()));
-        ability.triggers.iter().for_each(|trigger| self.event(&trigger.event));
+        self.formulas(ability.condition.iter().chain(&ability.charges).chain(ability.set.values()));
+        ability.triggers.iter().for_each(|trigger| self.event(trigger.event.as_ref()));
         self.input(ability.input);
         self.steps(&ability.script);
         self.steps(&ability.on_end);
@@ -103,8 +124,8 @@ impl Uses {
             let named =
                 [&step.assign, &step.set, &step.with].into_iter().flat_map(|it| it.values());
             self.formulas(plain.into_iter().flatten().chain(named));
-            self.event(&step.send);
-            self.event(&step.wait_event);
+            self.event(step.send.as_ref());
+            self.event(step.wait_event.as_ref());
             self.attributes.extend(step.wait_attribute.clone());
             self.activated.extend(step.activate.clone());
             self.scripted |= step.call.is_some();
@@ -128,8 +149,8 @@ impl Uses {
         self.inputs |= bit.and_then(|bit| 1u64.checked_shl(bit.into())).unwrap_or(0);
     }
 
-    fn event(&mut self, tag: &Option<String>) {
-        let lower = tag.as_ref().map(|tag| tag.to_ascii_lowercase());
+    fn event(&mut self, tag: Option<&String>) {
+        let lower = tag.map(|tag| tag.to_ascii_lowercase());
         self.events
             .extend(lower.filter(|tag| tag.starts_with(&Signal::FAMILY.to_ascii_lowercase())));
     }
@@ -139,7 +160,11 @@ impl Uses {
     }
 
     fn formula(&mut self, formula: &Formula) {
-        for word in formula.text().split(|c: char| !(c.is_alphanumeric() || c == '_' || c == '.')) {
+        let ends_word = |c: char| !(c.is_alphanumeric() || c == '_' || c == '.');
+        let mut called =
+            formula.text().split_inclusive(ends_word).filter_map(|it| it.strip_suffix('('));
+        self.of_a_hit = self.of_a_hit.or_else(|| called.find_map(vocabulary::function_of_a_hit));
+        for word in formula.text().split(ends_word) {
             self.scripted |= vocabulary::is_function(word);
             if let Some(("target" | "source" | "self" | "instigator", name)) = word.split_once('.')
             {

@@ -46,6 +46,11 @@ pub(super) fn is_function(word: &str) -> bool {
         || OF_AN_ACTOR.iter().any(|(name, _)| *name == word)
 }
 
+/// The function that a word names, if it is one that means something only in a hit's formulas.
+pub(super) fn function_of_a_hit(word: &str) -> Option<&'static str> {
+    OF_THE_HIT.iter().map(|(name, _)| *name).find(|name| *name == word)
+}
+
 pub(super) fn register(builder: &mut RulesBuilder, bodies: Bodies, tables: &Tables) {
     register_functions(builder, bodies);
     register_choices(builder, bodies, tables);

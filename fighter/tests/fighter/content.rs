@@ -1,7 +1,7 @@
 //! Errors in the kit's tables, setups and scenarios, and content that reaches into the kit.
 
 use hitstop_content::Checked;
-use hitstop_core::{Content, Setup, Severity, Simulation};
+use hitstop_core::{Content, Player, Setup, Severity, Simulation};
 use hitstop_fighter::Fighter;
 
 use crate::duel::{built_in, load, on_both_sides_of};
@@ -58,6 +58,8 @@ fn a_mistake_in_a_move_is_reported_at_its_line() {
         ("hitstn = 3", "hitstun"),
         ("active = 0", "`active` must be from 1 to 3600, not 0"),
         ("damage = -1", "`damage` must be from 0"),
+        ("on_end = [{ activate = \"jab\" }]", "a.jab"),
+        ("condition = \"holding(self, Z)\"", "the choices are LP, LK, forward"),
         ("guard = \"lwo\"", "low"),
         ("on_hit = [\"hitstum\"]", "unknown effect `hitstum` hitstun"),
         ("cancel = [{ into = [\"specail\"] }]", "unknown move or kind `specail` special"),
@@ -124,6 +126,9 @@ fn a_move_that_cannot_work_is_a_warning() {
         ("[character.a.move.lost]", "nothing starts this move"),
         ("reactions = [{ damage = 1 },\n{ damage = 2 }]", "never applies"),
         ("granted = true", "no effect has `a.jab`"),
+        ("air_uses = 1", "no input starts this move in the air"),
+        ("[effect]\ndaze.condition = \"1 + countered()\"", "`countered()` is always 0 here"),
+        ("[character.a.move]\npoke = { input = \"LK\", condition = \"blocked()\" }", "always 0"),
         ("[character.a.move.poke]\ninput = \"5lp\"", "`jab` has the same input"),
         ("[character.a.move.poke]\ninput = \"5LK\"\ndamage = 5", "this move cannot hit"),
         ("[character.a.move.dash]\ninput = \"66\"\ncancel = [{ into = [\"jab\"] }]", "whiff"),
@@ -171,6 +176,10 @@ fn the_optional_attributes_are_declared_only_for_content_that_names_them() {
     assert_eq!(attributes("[character.a]\ngravity = 2\n[effect.Weight]"), [false, false]);
     assert_eq!(attributes("damage = \"target.Gravity\""), [true, false]);
     assert_eq!(attributes("[character.a]\nweight = 2"), [false, true]);
+    for key in ["ongoing_if", "removed_if"] {
+        let effect = format!("[effect.float]\nduration = 9\n{key} = \"target.Weight > 1\"");
+        assert_eq!(attributes(&effect), [false, true]);
+    }
 }
 
 #[test]
@@ -258,10 +267,39 @@ fn a_scenario_plays_numpad_inputs_and_fails_when_it_should() {
 }
 
 #[test]
+fn a_step_that_fails_tells_what_each_body_did() {
+    let content = content(&scenario(r#"{ p1 = "5*2 5LP 5*30", expect = "false" }"#));
+    let checked = Checked::<Fighter>::new(&content);
+    let report = checked.scenarios().next().unwrap().run().unwrap_err().to_string();
+    assert!(report.contains("p1, by tick: 0 standing, 2 jab, 20 standing"), "{report}");
+    assert!(report.contains("p2, by tick: 0 standing, 5 hitstun (hit 1), 26 standing"), "{report}");
+}
+
+#[test]
+fn a_ranked_pick_has_so_many_different_characters() {
+    let kit = |size: u8| {
+        let text =
+            format!("fighter.ranked_team = {size}\ncharacter = {{ a = {{}}, b = {{}}, c = {{}} }}");
+        load(&content(&text))
+    };
+    let legal = |size| {
+        let (kit, picks) = (kit(size), ["A", "a+b", "b+B", "c+a+b", "a+", "d", "a+b+c+a"]);
+        let is_legal = |pick: &&str| Fighter::is_legal_pick(&kit, Player::from_index(0), pick);
+        picks.into_iter().filter(is_legal).collect::<Vec<_>>()
+    };
+    assert_eq!([1, 2, 3].map(legal), [["A"], ["a+b"], ["c+a+b"]]);
+    assert_eq!(Fighter::rules_id(&kit(1)), Fighter::rules_id(&kit(3)));
+    assert_reports(Severity::Error, "character.a = {}\nfighter.ranked_team = 2", "from 1 to 1");
+}
+
+#[test]
 fn a_mistake_in_a_scenario_is_reported_before_it_runs() {
     for (steps, expected) in [
         (r#"{ p1 = "5HP" }"#, "unknown button `HP`"),
         (r#"{ p1 = "5*0" }"#, "as in `5*20`"),
+        (r#"{ p1 = "j.LP" }"#, "jump first"),
+        (r#"{ p1 = "[4]6LP" }"#, "hold the charge"),
+        (r#"{ p1 = "360LP" }"#, "turn the stick"),
         (r#"{ p1 = "5*99999999" }"#, "limit of 36000 ticks"),
     ] {
         assert_reports(Severity::Error, &scenario(steps), expected);

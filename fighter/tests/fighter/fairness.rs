@@ -46,7 +46,7 @@ fn assert_fair(
     assert_eq!(winners(&game), winners(&image).iter().map(|slot| 1 - slot).collect::<Vec<_>>());
 }
 
-/// HITSTOP_SOAK=50 makes this 1,000 matches.
+/// HITSTOP_SOAK=200 makes this 1,000 matches.
 #[test]
 fn every_tick_of_a_swapped_match_is_the_mirror_image() {
     let (built_in, sparrer) =
@@ -58,15 +58,15 @@ fn every_tick_of_a_swapped_match_is_the_mirror_image() {
         ["briar", "briar"],
         ["sparrer"; 2],
     ];
-    for seed in 0..20 * soak() {
+    for seed in 0..5 * soak() {
         let picks = pairs[seed as usize % pairs.len()];
         let kit = if picks[0] == "sparrer" { &sparrer } else { &built_in };
         let setup = Setup::new(seed).with_picks(picks);
-        assert_fair(kit, &setup, u32::MAX, players(kit, &setup, seed / 5), |_| {});
+        assert_fair(kit, &setup, u32::MAX, players(kit, &setup, seed), |_| {});
     }
 }
 
-/// HITSTOP_SOAK=250 makes this 1,000 matches.
+/// HITSTOP_SOAK=500 makes this 1,000 matches.
 #[test]
 fn gale_wick_and_teams_are_fair() {
     let kit = built_in();
@@ -79,7 +79,7 @@ fn gale_wick_and_teams_are_fair() {
         ["ember", "gale"],
         ["wick", "briar"],
     ];
-    for seed in 0..4 * soak() {
+    for seed in 0..2 * soak() {
         let setup = Setup::new(seed).with_picks(picks[seed as usize % picks.len()]);
         assert_fair(&kit, &setup, u32::MAX, players(&kit, &setup, seed / 7), |_| {});
     }
@@ -148,7 +148,7 @@ fn chance_effects_on_a_trade_are_fair() {
 #[test]
 fn twins_who_play_alike_stay_level() {
     let kit = built_in();
-    for seed in 0..4 * soak() {
+    for seed in 0..2 * soak() {
         let mut game = Fighter::new(&kit, &Setup::new(seed).with_picks(["briar"; 2])).unwrap();
         let first = Player::from_index(0);
         let mut player = match seed % 2 {

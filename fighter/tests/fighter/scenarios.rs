@@ -46,24 +46,6 @@ fn the_mechanisms_do_what_their_scenarios_say() {
 }
 
 #[test]
-fn the_cookbook_has_no_warnings_and_each_recipe_works() {
-    let page = include_str!("../../../docs/cookbook.md");
-    let recipes = page.split("```toml\n").skip(1).map(|rest| rest.split("```").next().unwrap());
-    let recipes: Vec<_> = recipes
-        .map(|text| ("recipe".into(), Content::new().with_file("recipe.toml", text)))
-        .collect();
-    for (_, content) in &recipes {
-        let checked = Checked::<Fighter>::new(content);
-        assert!(
-            checked.diagnostics().iter().len() == 0 && checked.scenarios().count() > 0,
-            "{}",
-            checked.diagnostics()
-        );
-    }
-    assert_all_pass(&recipes);
-}
-
-#[test]
 fn the_built_in_characters_do_what_their_scenarios_say() {
     let scenarios = include_str!("../../content/scenarios.toml");
     assert_pass(&results(&Fighter::default_content().with_file("scenarios.toml", scenarios)), 10);

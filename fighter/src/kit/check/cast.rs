@@ -11,6 +11,7 @@ use crate::kit::HALF;
 use crate::kit::MAX_MOVES;
 use crate::kit::script::ability_name;
 use crate::kit::uses::Uses;
+use crate::seats::MAX_TEAM;
 
 /// How many of one body a fighter can have out.
 const MAX_LIMIT: u8 = 8;
@@ -46,6 +47,8 @@ impl Checker<'_> {
         self.range("combo_floor", settings.combo_floor, Num::ZERO..=Num::ONE);
         self.within("air_launch", |c| c.upward(&settings.air_launch));
         self.range("relief", settings.relief, 0..=MAX_FRAMES);
+        let largest = self.tables.character.len().clamp(1, MAX_TEAM);
+        self.range("ranked_team", settings.ranked_team.into(), 1..=largest);
         self.reactions(&settings.reactions);
     }
 

@@ -34,6 +34,8 @@ impl Checker<'_> {
             let message = "nothing starts this move; give it an `input`, or start it from another";
             self.report(Problem::warning(self.at("input"), message));
         }
+        let can_fly = |origin: &Origin| !matches!(origin, Origin::Ground | Origin::Down);
+        let mut is_grounded = !from.from.iter().any(can_fly);
         for (place, text) in from.inputs().enumerate().take(MAX_INPUTS) {
             let path = self.at("input").into_iter().chain((count > 1).then_some(place.into()));
             let parsed = match text {
@@ -47,7 +49,7 @@ impl Checker<'_> {
                     continue;
                 }
             };
-            let can_fly = |origin: &Origin| !matches!(origin, Origin::Ground | Origin::Down);
+            is_grounded &= !command.in_air;
             let key = format!("{command:?} {} {:?}", from.priority, from.from);
             if command.in_air && !from.from.is_empty() && !from.from.iter().any(can_fly) {
                 self.report(Problem::error(path, "`j.` needs the air, which `from` leaves out"));
@@ -57,6 +59,11 @@ impl Checker<'_> {
             } else if can_always_start(from) {
                 plain.insert(key, name);
             }
+        }
+        if is_grounded && from.air_uses.is_some_and(|uses| uses > 0) {
+            let message =
+                "no input starts this move in the air; give it `j.` or `from = [\"air\"]`";
+            self.report(Problem::warning(self.at("air_uses"), message));
         }
     }
 

@@ -58,6 +58,7 @@ pub(super) fn settings(pen: &mut Pen, table: &mut Table) {
     table.maybe(pen, 50, "air_guard", |_| true);
     table.maybe(pen, 70, "relief", |pen| pen.between(0, 20));
     table.maybe(pen, 40, "reactions", reactions);
+    table.set("ranked_team", 2);
 }
 
 pub(super) fn character(pen: &mut Pen, table: &mut Table) {

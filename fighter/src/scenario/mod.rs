@@ -1,5 +1,7 @@
 //! Scenarios that run on a whole match, with steps that hold inputs in numpad notation.
 
+mod journal;
+
 use std::collections::VecDeque;
 
 use hitstop_content::Stage;
@@ -7,6 +9,7 @@ use hitstop_core::{
     ActorId, Encoder, Num, Player, Problem, Setup, Simulation, Snapshot, World, definition,
 };
 
+use self::journal::Journal;
 use crate::input::relative;
 use crate::{Fighter, Kit};
 
@@ -41,6 +44,26 @@ definition! {
 pub struct Bout {
     game: Fighter,
     queued: [VecDeque<u16>; 2],
+    journal: Journal,
+}
+
+impl Bout {
+    /// Each seat by its name in steps: `p1` and `p2`, and then their partners and spawned bodies, as
+    /// `p1_wisp` and `p1_wisp_2`.
+    fn names(&self) -> impl Iterator<Item = (String, usize)> {
+        let seats = &self.game.seats;
+        let name = |seat: usize| {
+            let (side, character) =
+                (seats.all[seat].side, self.game.body_at(seat).character().name());
+            match (seat, seats.ordinal(seat)) {
+                (0 | 1, _) => format!("p{}", side + 1),
+                (_, 1) => format!("p{}_{character}", side + 1),
+                (_, nth) => format!("p{}_{character}_{nth}", side + 1),
+            }
+        };
+        let all = [seats.teams[0][0], seats.teams[1][0]].into_iter().chain(2..seats.all.len());
+        all.map(move |seat| (name(seat), seat))
+    }
 }
 
 impl Stage<Kit> for Bout {
@@ -66,27 +89,21 @@ impl Stage<Kit> for Bout {
             setup = setup.with_option(key, value);
             game = start(key, &setup)?;
         }
-        Ok(Self { game, queued: Default::default() })
+        Ok(Self { journal: Journal::new(&game), game, queued: Default::default() })
     }
 
     fn world(&mut self) -> &mut World {
         &mut self.game.world
     }
 
-    /// `p1` and `p2`, and then their partners and spawned bodies, as `p1_wisp` and `p1_wisp_2`.
     fn cast(&self) -> Vec<(String, ActorId)> {
-        let seats = &self.game.seats;
-        let name = |seat: usize| {
-            let (side, character) =
-                (seats.all[seat].side, self.game.body_at(seat).character().name());
-            match (seat, seats.ordinal(seat)) {
-                (0 | 1, _) => format!("p{}", side + 1),
-                (_, 1) => format!("p{}_{character}", side + 1),
-                (_, nth) => format!("p{}_{character}_{nth}", side + 1),
-            }
-        };
-        let all = [seats.teams[0][0], seats.teams[1][0]].into_iter().chain(2..seats.all.len());
-        all.map(|seat| (name(seat), seats.all[seat].actor)).collect()
+        self.names().map(|(name, seat)| (name, self.game.seats.all[seat].actor)).collect()
+    }
+
+    fn account(&self) -> Vec<String> {
+        let line =
+            |(name, seat)| Some(format!("{name}, by tick: {}", self.journal.of(&self.game, seat)?));
+        self.names().filter_map(line).collect()
     }
 
     fn act(&mut self, action: &BoutInputs) -> Result<u32, Problem> {
@@ -105,6 +122,7 @@ impl Stage<Kit> for Bout {
             relative(self.queued[usize::from(slot)].pop_front().unwrap_or(0), toward)
         });
         self.game.finish_tick(inputs);
+        self.journal.note(&self.game);
     }
 
     fn begin_tick(&mut self) {
@@ -119,6 +137,7 @@ impl Stage<Kit> for Bout {
     fn restore(&mut self, snapshot: &Self::Snapshot) {
         self.game.restore(&snapshot.0);
         self.queued.clone_from(&snapshot.1);
+        self.journal.rewind(&self.game);
     }
 
     fn encode(&self, snapshot: &Self::Snapshot, out: &mut Encoder) {
