@@ -19,7 +19,7 @@ const ATTACKER: Player = Player::from_index(0);
 pub struct FrameData {
     /// The character's name.
     pub character: String,
-    /// The move's name.
+    /// The move's name; for a puppet's move, `body.move`.
     #[serde(rename = "move")]
     pub name: String,
     /// Its input, in numpad notation.
@@ -42,7 +42,8 @@ impl Kit {
     /// Plays every move against a standing dummy of the same character, whose centre is `distance`
     /// away or else as near as it can be. It fails if the distance is out of range.
     ///
-    /// An air move's advantage depends on its height, so it has none here.
+    /// An air move's advantage depends on its height, so it has none here. A character's own moves
+    /// are followed by those that its input starts in its puppets, measured from where it stands.
     pub fn frame_data(&self, distance: Num) -> Result<Vec<FrameData>, BuildError> {
         let mut all = Vec::new();
         for character in self.characters() {
@@ -57,26 +58,55 @@ impl Kit {
             game.save(&mut fresh);
             for subject in character.moves() {
                 game.restore(&fresh);
-                all.push(measure(&mut game, character, subject));
+                let seat = game.seats.teams[ATTACKER.index()][0];
+                prepare(&mut game, seat, subject);
+                all.push(measure(&mut game, character, seat, subject));
+            }
+            let bodies = character.spawns.iter().map(|&place| &self.0.cast[place]);
+            for puppet in bodies.filter(|body| body.def.controlled && !body.def.projectile) {
+                for subject in puppet.moves().iter().filter(|own| !own.commands.is_empty()) {
+                    game.restore(&fresh);
+                    let Some(seat) = summon(&mut game, character, puppet) else { break };
+                    prepare(&mut game, seat, subject);
+                    let name = format!("{}.{}", puppet.name(), subject.name());
+                    all.push(FrameData { name, ..measure(&mut game, character, seat, subject) });
+                }
             }
         }
         Ok(all)
     }
 }
 
-fn measure(game: &mut Fighter, character: &Character, subject: &Move) -> FrameData {
+/// Has the attacker spawn a puppet, puts that in the attacker's place, and gives its seat.
+fn summon(game: &mut Fighter, character: &Character, puppet: &Character) -> Option<usize> {
+    let spawns = |own: &&Move| own.spawns.iter().any(|&(body, _)| body == puppet.place);
+    let (spawner, owner) =
+        (character.moves().iter().find(spawns)?, game.seats.teams[ATTACKER.index()][0]);
+    let (at, dummy) = (game.body_at(owner).position(), game.body_at(owner).opponent().actor());
+    prepare(game, owner, spawner);
+    play(game, owner, spawner, Dummy::Absent)?;
+    game.world.remove_tag(dummy, game.kit.0.ids.invulnerable);
+    let seat = (0..game.seats.all.len()).find(|&seat| {
+        game.seats.all[seat].character == puppet.place && !game.state_of(seat).is_away()
+    })?;
+    let body = game.world.data_mut(game.kit.0.keys.body, game.seats.all[seat].actor)?;
+    (body.position, body.facing, body.toward) = (at, 1, 1);
+    Some(seat)
+}
+
+/// `seat` is the body that does the move.
+fn measure(game: &mut Fighter, character: &Character, seat: usize, subject: &Move) -> FrameData {
     let mut data = FrameData {
         character: character.name().into(),
         name: subject.name().into(),
         input: subject.input().into(),
         ..FrameData::default()
     };
-    prepare(game, character, subject);
     let mut ready = Default::default();
     game.save(&mut ready);
     let mut trial = |dummy| {
         game.restore(&ready);
-        play(game, subject, dummy)
+        play(game, seat, subject, dummy)
     };
     let Some(whiff) = trial(Dummy::Absent) else { return data };
     data.total = Some(whiff.busy_until[0]);
@@ -93,8 +123,9 @@ fn measure(game: &mut Fighter, character: &Character, subject: &Move) -> FrameDa
 }
 
 /// Makes a move possible, if it needs a power-up: by playing that, or else by granting it.
-fn prepare(game: &mut Fighter, character: &Character, subject: &Move) {
-    let (actor, activation) = (game.body(ATTACKER).actor(), aimed(game));
+fn prepare(game: &mut Fighter, seat: usize, subject: &Move) {
+    let (kit, actor, activation) = (game.kit.clone(), game.seats.all[seat].actor, aimed(game));
+    let character = &kit.0.cast[game.seats.all[seat].character];
     let possible =
         |game: &Fighter| game.world.can_activate(actor, subject.ability(), &activation).is_ok();
     if possible(game) {
@@ -103,7 +134,7 @@ fn prepare(game: &mut Fighter, character: &Character, subject: &Move) {
     let mut before = Default::default();
     game.save(&mut before);
     for power_up in character.moves().iter().filter(|other| !other.attacks()) {
-        if play(game, power_up, Dummy::Stands).is_some() && possible(game) {
+        if play(game, seat, power_up, Dummy::Stands).is_some() && possible(game) {
             return;
         }
         game.restore(&before);
@@ -139,9 +170,12 @@ impl Trial {
     }
 
     /// Takes note of a tick, and says whether everything has come to rest.
-    fn observe(&mut self, game: &Fighter, tick: u32) -> bool {
-        let attacker = game.body(ATTACKER);
-        let others = || game.bodies().filter(|body| body.is_spawned() && body.player() == ATTACKER);
+    fn observe(&mut self, game: &Fighter, seat: usize, tick: u32) -> bool {
+        let attacker = game.body_at(seat);
+        let is_other = |body: &Body<'_>| {
+            body.is_spawned() && body.player() == ATTACKER && body.actor() != attacker.actor()
+        };
+        let others = || game.bodies().filter(is_other);
         let launched = game.projectiles().any(|flying| flying.age_ticks == 0)
             || others().any(|body| body.pose.active_hits().next().is_some())
             || !game.buffers.spent.is_empty();
@@ -155,7 +189,7 @@ impl Trial {
             }
         }
         for (until, body) in self.busy_until.iter_mut().zip([attacker, attacker.opponent()]) {
-            *until = if body.can_act() { *until } else { tick };
+            *until = if body.can_act() || body.pose.body.is_away() { *until } else { tick };
         }
         // A trap may wait for ever.
         let awaited = tick < self.busy_until[0] + SPAWN_TICKS;
@@ -166,9 +200,9 @@ impl Trial {
 }
 
 /// `None` if the move does not start, or its consequences never end.
-fn play(game: &mut Fighter, subject: &Move, dummy: Dummy) -> Option<Trial> {
+fn play(game: &mut Fighter, seat: usize, subject: &Move, dummy: Dummy) -> Option<Trial> {
     let (kit, activation) = (game.kit.clone(), aimed(game));
-    let [actor, target] = [game.body(ATTACKER), game.body(ATTACKER).opponent()].map(Body::actor);
+    let [actor, target] = [game.body_at(seat), game.body_at(seat).opponent()].map(Body::actor);
     match dummy {
         Dummy::Absent => game.world.add_tag(target, kit.0.ids.invulnerable),
         // Holding back must not also walk it out of reach.
@@ -179,7 +213,7 @@ fn play(game: &mut Fighter, subject: &Move, dummy: Dummy) -> Option<Trial> {
     for tick in 1..=MAX_TICKS {
         // A move that may wait for the ground starts at the top of a jump. Any other never lands.
         if subject.is_aerial() && (tick == 1 || !subject.repeats()) {
-            let top = game.stage().max.y - game.body(ATTACKER).character().def.height;
+            let top = game.stage().max.y - game.body_at(seat).character().def.height;
             let height = if subject.repeats() { top } else { Num::whole(100_000_000) };
             let body = game.world.data_mut(kit.0.keys.body, actor)?;
             (body.position.y, body.velocity) = (height, Vec2::ZERO);
@@ -188,9 +222,9 @@ fn play(game: &mut Fighter, subject: &Move, dummy: Dummy) -> Option<Trial> {
         if tick == 1 {
             game.world.activate(actor, subject.ability(), &activation).ok()?;
         }
-        let guard = if dummy == Dummy::Blocks { guard(game, subject) } else { 0 };
+        let guard = if dummy == Dummy::Blocks { guard(game, seat, subject) } else { 0 };
         game.finish_tick([0, guard]);
-        if trial.observe(game, tick) {
+        if trial.observe(game, seat, tick) {
             return Some(trial);
         }
     }
@@ -198,8 +232,8 @@ fn play(game: &mut Fighter, subject: &Move, dummy: Dummy) -> Option<Trial> {
 }
 
 /// The dummy's input that blocks the move's next hit.
-fn guard(game: &Fighter, subject: &Move) -> u16 {
-    let body = game.body(ATTACKER).pose.body;
+fn guard(game: &Fighter, seat: usize, subject: &Move) -> u16 {
+    let body = game.state_of(seat);
     let mut hits = subject.hits.iter().enumerate();
     let next =
         hits.find(|(place, hit)| body.spent_hits >> place & 1 == 0 && body.frame <= hit.frames[1]);

@@ -71,10 +71,26 @@ fn what_cannot_be_blocked_or_never_ends_has_no_figure() {
 }
 
 #[test]
+fn a_puppets_moves_are_measured_as_a_fighters_are() {
+    let game = GAME.replace("character.a.move.punch", "body.doll.move.punch");
+    let text = format!(
+        "{game}{HITBOX}[body.doll]\ncontrolled = true\n\
+         [character.a.move.summon]\ninput = \"2P\"\nspawn = [{{ body = \"doll\", x = -200 }}]"
+    );
+    let all = load(&Content::new().with_file("game.toml", text)).frame_data(0.into()).unwrap();
+    let mut expected = measure(HITBOX, 0);
+    expected.name = "doll.punch".into();
+    assert_eq!(all[1..], [expected]);
+}
+
+#[test]
 fn every_built_in_move_is_measured_and_its_listed_input_starts_it() {
     let kit = built_in();
     for data in kit.frame_data(0.into()).unwrap() {
         assert!(data.total.is_some(), "{data:?}");
+        if data.name.starts_with("doll.") {
+            continue;
+        }
         let ability = kit.rules().ability(&format!("{}.{}", data.character, data.name)).unwrap();
         let table = kit.move_of(ability).unwrap().definition();
         if data.input.is_empty() || !table.from.is_empty() || table.tag.or(table.assist).is_some() {
