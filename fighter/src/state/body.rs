@@ -82,9 +82,11 @@ pub(crate) struct More {
     pub(crate) steered: u8,
     /// Whether a step has told a spawned body to go.
     pub(crate) leaving: u8,
+    /// Whether the jump that it is about to make has cancelled a move.
+    pub(crate) jump_cancels: u8,
     /// A cache: the slot of the player that it fights for.
     pub(crate) side: u8,
-    padding: [u8; 7],
+    padding: [u8; 6],
 }
 
 /// What a body is to its player at present.
@@ -141,8 +143,9 @@ impl BodyState {
     /// Whether its flags are 0 or 1, and its choices among those that exist.
     pub(crate) fn is_in_range(&self) -> bool {
         let More { encodes_state, out, reflected, gripping, carried, .. } = self.more;
-        let More { moved, steered, leaving, role, .. } = self.more;
-        let flags = [self.crouching, self.frozen, self.returns_pushback, self.won_round];
+        let More { moved, steered, leaving, jump_cancels, role, .. } = self.more;
+        let flags =
+            [self.crouching, self.frozen, self.returns_pushback, self.won_round, jump_cancels];
         let more = [encodes_state, out, reflected, gripping, carried, moved, steered, leaving];
         flags.iter().chain(&more).all(|&flag| flag <= 1)
             && matches!(self.jump_direction, -1..=1)
@@ -215,5 +218,5 @@ encoding!(BodyState {
     returns_pushback, won_round,
 } and {
     encodes_state, shown_state, state_frame, role, life, age, laps, ability_input, out, reflected,
-    contacts, landing, gripping, carried, moved, steered, leaving,
+    contacts, landing, gripping, carried, moved, steered, leaving, jump_cancels,
 });

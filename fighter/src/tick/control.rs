@@ -13,6 +13,7 @@ impl Tick<'_> {
         let landing = &mut self.bodies[seat].more.landing;
         *landing = landing.saturating_sub(1);
         let (state, stuns) = self.status(seat);
+        self.bodies[seat].more.jump_cancels &= u8::from(state == State::JumpSquat);
         if state.is_stunned() {
             return self.wait_out_stun(seat, (state, stuns), fighting);
         }
@@ -75,6 +76,7 @@ impl Tick<'_> {
         {
             self.cut_move(seat);
             self.follow_move(seat);
+            self.bodies[seat].more.jump_cancels = 1;
         }
     }
 

@@ -58,6 +58,8 @@ impl<'a> Tick<'a> {
         let earlier = self.kit.numbered(self.character(seat), start.earlier_move);
         let allowed = u16::from(*origins) & start.origin != 0
             && (!command.in_air || body.is_airborne())
+            // Otherwise a normal that cancels into a jump would cancel into itself.
+            && !(body.more.jump_cancels != 0 && next.kind() == MoveKind::Normal)
             && earlier.is_none_or(|earlier| earlier.cancels_into(start.open_cancels, next));
         let lag = allowed.then(|| command.lag(&body.input, body.facing, &self.kit.settings))??;
         let is_ready = next.kind() != MoveKind::Recovery
