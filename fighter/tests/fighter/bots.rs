@@ -27,7 +27,7 @@ fn play(
 }
 
 #[test]
-fn over_forty_matches_every_move_lands_and_both_characters_win() {
+fn over_a_hundred_matches_every_move_lands_and_both_characters_win() {
     let kit = built_in();
     let (mut started, mut landed) = (BTreeSet::new(), BTreeSet::new());
     let mut counts = BTreeMap::<String, u32>::new();
@@ -36,7 +36,7 @@ fn over_forty_matches_every_move_lands_and_both_characters_win() {
             *counts.entry(what.into()).or_default() += 1;
         }
     };
-    for seed in 0..40 {
+    for seed in 0..100 {
         let picks = if seed % 2 == 0 { ["briar", "ember"] } else { ["ember", "briar"] };
         let game = play(&kit, &Setup::new(seed).with_picks(picks), |game, before| {
             for event in game.events() {
@@ -70,12 +70,12 @@ fn over_forty_matches_every_move_lands_and_both_characters_win() {
         assert!(seen.contains(&each.ability()), "{}", kit.rules().ability_name(each.ability()));
     }
     let least = [
-        ("briar", 8),
-        ("ember", 8),
-        ("KO", 36),
-        ("blocks", 120),
-        ("combos", 40),
-        ("punishes", 80),
+        ("briar", 20),
+        ("ember", 20),
+        ("KO", 90),
+        ("blocks", 300),
+        ("combos", 100),
+        ("punishes", 200),
         ("absorbed", 1),
         ("breaks", 1),
     ];
