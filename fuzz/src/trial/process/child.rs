@@ -12,6 +12,7 @@ use hitstop_core::{Behaviour, Simulation};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
+use super::dialect::Dialect;
 use super::protocol::{GAME_VARIABLE, Hello, MARK, TYPE_VARIABLE};
 use super::{START_TIME, SecondProcess};
 use crate::Error;
@@ -78,6 +79,7 @@ impl Program {
 
 /// A running process, which is ended when this is dropped.
 pub(in crate::trial) struct Child {
+    pub(super) dialect: Dialect,
     process: process::Child,
     requests: ChildStdin,
     answers: Receiver<Vec<u8>>,
@@ -89,7 +91,7 @@ impl Child {
         let requests = process.stdin.take().expect("it is piped");
         let lines = BufReader::new(process.stdout.take().expect("it is piped")).split(b'\n');
         let (sender, answers) = mpsc::channel();
-        let child = Self { process, requests, answers };
+        let child = Self { dialect: Dialect::default(), process, requests, answers };
         thread::Builder::new().spawn(move || {
             let answer = |line: Vec<u8>| line.strip_prefix(MARK.as_bytes()).map(<[u8]>::to_vec);
             lines

@@ -3,6 +3,7 @@
 //! It runs until it reaches a fuzzer for the same game, which then answers requests.
 
 mod child;
+mod dialect;
 mod protocol;
 mod server;
 
@@ -60,12 +61,24 @@ impl<G: Simulation> Trial<'_, G> {
         let request = Request {
             setup: case.setup.clone(),
             inputs: case.frames.iter().map(|frame| frame.inputs.clone()).collect(),
-            fingerprints: trace.seen.iter().map(fingerprint).collect(),
+            fingerprints: trace.seen.iter().map(|seen| fingerprint(seen, &child.dialect)).collect(),
         };
         let answer = child.ask(&request);
         let answer =
             answer.map_err(|cause| self.finding(format!("the process failed: {cause}")))?;
+        let (mut straight, mut has_learnt) = (Vec::new(), false);
+        if let Answer::Differs { played, output: other, .. } = &answer
+            && let Some(seen) = trace.seen.get(*played)
+        {
+            straight = output(seen, &child.dialect);
+            let mut pairs = straight.iter().zip(other);
+            has_learnt = check == Check::Against
+                && pairs.any(|(own, other)| child.dialect.learn(own, other));
+        }
         self.children.insert(check, child);
+        if has_learnt {
+            return self.other_process(check, case, trace);
+        }
         match answer {
             Answer::Same => Ok(()),
             Answer::Failed { frame, message } => {
@@ -82,7 +95,6 @@ impl<G: Simulation> Trial<'_, G> {
                     let named = judge.name(&state);
                     return Err(judge.differs(played, named, "the state differs").into());
                 }
-                let straight = output(seen);
                 let same = straight.iter().zip(&other).take_while(|(a, b)| a == b).count();
                 let [a, b] = [straight, other].map(|all| quoted_or_absent(all.get(same).cloned()));
                 Err(judge.contrast("an event or cue", &a, &b).into())

@@ -5,6 +5,7 @@
 use hitstop_core::{Digest, Setup, Simulation};
 use serde::{Deserialize, Serialize};
 
+use super::dialect::Dialect;
 use crate::trial::straight::Seen;
 
 /// Names the game's type in the other process.
@@ -40,13 +41,14 @@ pub(super) enum Answer {
 }
 
 /// Events, cues and the outcome in the only form that can cross between processes.
-pub(super) fn output<G: Simulation>(seen: &Seen<G>) -> Vec<String> {
+pub(super) fn output<G: Simulation>(seen: &Seen<G>, dialect: &Dialect) -> Vec<String> {
     let events = seen.events.iter().map(|event| format!("{event:?}"));
     let cues = seen.cues.iter().map(|cue| format!("{cue:?}"));
-    events.chain(cues).chain(seen.outcome.iter().map(ToString::to_string)).collect()
+    let both = events.chain(cues).map(|text| dialect.write(text));
+    both.chain(seen.outcome.iter().map(ToString::to_string)).collect()
 }
 
-pub(super) fn fingerprint<G: Simulation>(seen: &Seen<G>) -> u64 {
-    let digest = Digest::of(&[&seen.state, output(seen).join("\n").as_bytes()].concat());
+pub(super) fn fingerprint<G: Simulation>(seen: &Seen<G>, dialect: &Dialect) -> u64 {
+    let digest = Digest::of(&[&seen.state, output(seen, dialect).join("\n").as_bytes()].concat());
     u64::from_le_bytes(*digest.as_bytes().first_chunk().expect("a digest has 32 bytes"))
 }

@@ -8,6 +8,7 @@ use std::{env, process};
 use hitstop_core::{Behaviour, Content, Simulation};
 use serde::Serialize;
 
+use super::dialect::Dialect;
 use super::protocol::{
     Answer, GAME_VARIABLE, Greeting, Hello, MARK, Request, TYPE_VARIABLE, fingerprint, output,
 };
@@ -68,12 +69,13 @@ fn answer<G: Simulation>(trial: &mut Trial<'_, G>, request: Request) -> Answer {
             return Answer::Failed { frame: None, message: error.to_string() };
         }
     };
+    let own = Dialect::default();
     let mut pairs = trace.seen.iter().zip(request.fingerprints);
-    pairs.position(|(seen, expected)| fingerprint(seen) != expected).map_or(
+    pairs.position(|(seen, expected)| fingerprint(seen, &own) != expected).map_or(
         Answer::Same,
         |played| {
             let seen = &trace.seen[played];
-            Answer::Differs { played, state: seen.state.clone(), output: output(seen) }
+            Answer::Differs { played, state: seen.state.clone(), output: output(seen, &own) }
         },
     )
 }
