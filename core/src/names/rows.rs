@@ -45,8 +45,11 @@ pub(crate) struct Rows {
     /// Each with its name as it was written, by that name in lower case.
     by_name: BTreeMap<String, (String, Row)>,
     /// By the start of their rows' names and by column, in lower case. Most content needs none.
-    series: OnceLock<BTreeMap<(String, String), Result<Arc<Series>, String>>>,
+    series: OnceLock<BTreeMap<(String, String), SeriesOrFlaw>>,
 }
+
+/// A series, or why its rows do not make one.
+type SeriesOrFlaw = Result<Arc<Series>, String>;
 
 impl Rows {
     /// The row of this name, which is made by `new` if there is none yet.

@@ -18,6 +18,7 @@ pub(crate) struct Talk<'a> {
 }
 
 #[derive(Serialize, Deserialize)]
+#[expect(clippy::large_enum_variant, reason = "boxing would allocate for every datagram")]
 pub(super) enum Body<'a> {
     #[serde(borrow)]
     Status(Status<'a>),

@@ -99,12 +99,13 @@ impl<G: Simulation> Peer<G> {
                 let reason: String = reason.chars().take(MAX_REASON_CHARS).collect();
                 self.refuse(Mismatch::Players(reason.escape_debug().to_string()));
             }
-            (Message::Welcome { place, machines, round }, None) if is_calling => {
-                if (1..MAX_MACHINES.min(machines.into())).contains(&place.index()) {
-                    self.mesh.seat(id, Machine::HOST);
-                    self.lobby.take_place(place, machines.min(MAX_MACHINES as u8), round);
-                    self.enter(Life::Gathering(None));
-                }
+            (Message::Welcome { place, machines, round }, None)
+                if is_calling
+                    && (1..MAX_MACHINES.min(machines.into())).contains(&place.index()) =>
+            {
+                self.mesh.seat(id, Machine::HOST);
+                self.lobby.take_place(place, machines.min(MAX_MACHINES as u8), round);
+                self.enter(Life::Gathering(None));
             }
             (Message::Introduction(machine, credential, whereabouts), Some(from)) => {
                 let charter = self.life.live().map(|contest| &contest.party.charter);
