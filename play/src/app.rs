@@ -96,18 +96,13 @@ impl App {
     fn handle(&mut self, event: Event) {
         let from_gamepad = self.pads.menu_key(event).map(Event::Press);
         self.pads.apply(event);
-        let Some(Running { start, mode, .. }) = &mut self.running else {
+        let Some(Running { mode, .. }) = &mut self.running else {
             return self.browse(from_gamepad.unwrap_or(event));
         };
         mode.hold(&self.pads);
         match event {
             Event::Press(KeyCode::Escape) => self.leave(),
-            Event::Press(KeyCode::Enter) if mode.end().is_some() => {
-                if !mode.play_again() {
-                    let again = start.clone();
-                    self.open_or_explain(again);
-                }
-            }
+            Event::Press(KeyCode::Enter) if mode.end().is_some() => self.play_again(),
             Event::Press(key) | Event::Repeat(key) if mode.plays_with(&self.pads.bindings, key) => {
             }
             Event::Press(key) => mode.press(key, false),
@@ -126,6 +121,14 @@ impl App {
                 self.open_or_explain(start);
             }
             None => {}
+        }
+    }
+
+    fn play_again(&mut self) {
+        let Some(Running { start, mode, .. }) = &mut self.running else { return };
+        if !mode.play_again() {
+            let start = start.clone();
+            self.open_or_explain(start);
         }
     }
 
