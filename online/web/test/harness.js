@@ -55,8 +55,8 @@ export function start(test, program, args) {
 }
 
 /** A server of the site, with its `url`. */
-export async function serve(test) {
-  const server = start(test, 'hitstop-server', ['--bind', '127.0.0.1:0', '--site', path('site')]);
+export async function serve(test, port = 0) {
+  const server = start(test, 'hitstop-server', ['--bind', `127.0.0.1:${port}`, '--site', path('site')]);
   for await (const line of createInterface(server.stdout)) {
     return Object.assign(server, { url: `http://${/127\.0\.0\.1:\d+/.exec(line)}` });
   }

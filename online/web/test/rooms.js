@@ -115,13 +115,17 @@ test('two pages', async t => {
   });
 });
 
-test('without WebRTC the server relays, and a player who leaves is named', async t => {
+test('without WebRTC the server relays, also after a restart, and a player who leaves is named', async t => {
   const server = await serve(t);
   const host = await open(t, server.url);
   const prepare = page => page.addInitScript(() => delete window.RTCPeerConnection);
   const guest = await joinRoom(t, await makeRoom(host), 'Guest', { prepare });
   await begin(host, guest);
   await expectText(host, '#network', /relayed · ping \d+ ms/);
+  server.kill('SIGKILL');
+  await server.exited;
+  await expectText(guest, '#trouble', /was lost\. Trying again/);
+  await serve(t, new URL(server.url).port);
   await fight(guest, 'KeyA');
   await expectSameMatch([host, guest], 2);
 
