@@ -105,9 +105,11 @@ build_js_package() {
   (need_targets wasm32-unknown-unknown && CARGO_TARGET_DIR=$target npm --prefix bindings/js run --silent build)
 }
 
-# Runs cargo in the workspace of the bindings' tools.
+# Runs cargo in the workspace of the bindings' tools. Clippy takes the compiler's place for the tools
+# themselves, so that linting them builds nothing twice.
 cargo_tools() {
-  CARGO_TARGET_DIR=$target/tools cargo "$1" --manifest-path bindings/tools/Cargo.toml "${@:2}"
+  CARGO_TARGET_DIR=$target/tools RUSTC_WORKSPACE_WRAPPER=clippy-driver CLIPPY_ARGS=-Dwarnings \
+    cargo "$1" --manifest-path bindings/tools/Cargo.toml "${@:2}"
 }
 
 # Given a name and a command that prints the golden summaries, compares them.

@@ -53,8 +53,7 @@ fn machine(game: &Game, player: u32) -> Result<App> {
         simulated_loss_percent: 10.0,
         ..default()
     };
-    let mut bout =
-        game.join(&options, Route::Pumped { remote: (1 - player).into() }, &[player])?;
+    let mut bout = game.join(&options, Route::Pumped { remote: (1 - player).into() }, &[player])?;
     bout.set_bot(player, u64::from(player) + 1)?;
     Ok(app(bout))
 }

@@ -18,6 +18,8 @@ pub struct Sheet(facade::Sheet);
 
 /// On the entity of each character and projectile. The plugin sets its `Transform`'s x and y, in the
 /// game's units: between its last two ticks, and easing out of a rollback's jump.
+///
+/// A team mate who leaves the stage keeps its entity, and loses this until it is back.
 #[derive(Component, Clone, Copy, Debug, Deref)]
 #[require(Transform)]
 pub struct Body {

@@ -72,8 +72,8 @@ fn replacing_or_removing_the_match_despawns_its_entities() {
 #[test]
 fn a_rollback_s_jump_is_eased() {
     let options = Options { simulated_latency: Duration::from_millis(100), ..default() };
-    let [here, mut there] = [0, 1]
-        .map(|player| game().join(&options, Route::Pumped { remote: 0 }, &[player]).unwrap());
+    let [here, mut there] =
+        [0, 1].map(|player| game().join(&options, Route::Pumped { remote: 0 }, &[player]).unwrap());
     let (mut app, mut drawn, mut jump) = (app(here), Vec::new(), 0.0);
     for tick in 0..200 {
         app.update();

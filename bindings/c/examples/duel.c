@@ -1,7 +1,7 @@
 // Two bots fight over a lossy link that this program carries, and player 0's machine calls the
 // match.
 //
-//     duel REPLAY.hsr
+//     duel REPLAY.hsr [FRAMES]
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -16,9 +16,10 @@ static void check(HitstopCode code) {
 }
 
 // Each machine is known by the number of its player.
-static HitstopMatch *start(HitstopGame *game, uint32_t player) {
+static HitstopMatch *start(HitstopGame *game, uint32_t player, int32_t frame_limit) {
     HitstopOptions options = hitstop_options_default();
     options.seed = 1;
+    options.frame_limit = frame_limit;
     options.simulated_latency_seconds = 0.05;
     options.simulated_jitter_seconds = 0.02;
     options.simulated_loss_percent = 10;
@@ -62,15 +63,16 @@ static void save_replay(HitstopMatch *match, const char *path) {
 }
 
 int main(int argc, char **argv) {
-    if (argc != 2) {
-        fputs("usage: duel REPLAY.hsr\n", stderr);
+    if (argc != 2 && argc != 3) {
+        fputs("usage: duel REPLAY.hsr [FRAMES]\n", stderr);
         return 2;
     }
     HitstopGame *game;
     check(hitstop_game_built_in(&game));
     HitstopNames tags;
     check(hitstop_game_names(game, HITSTOP_NAME_KIND_TAG, &tags));
-    HitstopMatch *here = start(game, 0), *there = start(game, 1);
+    int32_t frame_limit = argc == 3 ? atoi(argv[2]) : -1;
+    HitstopMatch *here = start(game, 0, frame_limit), *there = start(game, 1, frame_limit);
 
     HitstopFrame mine, theirs;
     double now = 0;

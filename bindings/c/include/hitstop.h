@@ -267,7 +267,8 @@ enum HitstopCuePhase
   HITSTOP_CUE_PHASE_EXECUTED = 0,
   // A lasting cue has just started. One that is first seen later skips this.
   HITSTOP_CUE_PHASE_ACTIVE = 1,
-  // A lasting cue is there. It comes once, however the cue was first seen.
+  // A lasting cue is there. It comes once, however the cue was first seen, and again for each
+  // change if the cue has `updates`.
   HITSTOP_CUE_PHASE_WHILE_ACTIVE = 2,
   // A lasting cue is over.
   HITSTOP_CUE_PHASE_REMOVED = 3,
@@ -673,6 +674,10 @@ typedef struct HitstopCue {
   uint32_t source;
   // The actor that it is on.
   uint32_t target;
+  // The stack count of the effect that raised it.
+  uint32_t stacks;
+  // The level of what raised it.
+  double level;
   // How much, such as the damage.
   double magnitude;
   // The level's place in the cue's range of levels, from 0 to 1.

@@ -24,7 +24,7 @@ namespace Hitstop
         Executed = 0,
         /// <summary>A lasting cue has just started. One that is first seen later skips this.</summary>
         Active = 1,
-        /// <summary>A lasting cue is there. It comes once, however the cue was first seen.</summary>
+        /// <summary>A lasting cue is there. It comes once, however the cue was first seen, and again for each change if the cue has `updates`.</summary>
         WhileActive = 2,
         /// <summary>A lasting cue is over.</summary>
         Removed = 3,
@@ -367,6 +367,10 @@ namespace Hitstop
         public readonly uint Source;
         /// <summary>The actor that it is on.</summary>
         public readonly uint Target;
+        /// <summary>The stack count of the effect that raised it.</summary>
+        public readonly uint Stacks;
+        /// <summary>The level of what raised it.</summary>
+        public readonly double Level;
         /// <summary>How much, such as the damage.</summary>
         public readonly double Magnitude;
         /// <summary>The level's place in the cue's range of levels, from 0 to 1.</summary>

@@ -122,6 +122,8 @@ impl Cue {
             age_ticks: 0,
             source: cue.source.map_or(0, ActorId::serial),
             target: cue.target.serial(),
+            stacks: cue.stacks,
+            level: number(cue.level),
             magnitude: number(cue.magnitude),
             normalized: number(cue.normalized),
             point: cue.context.point().into(),

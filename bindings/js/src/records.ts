@@ -22,7 +22,7 @@ export const CUE_ACTION: Record<number, CueAction> = {
  * The part of a cue's life.
  * - `"executed"`: A one-shot.
  * - `"active"`: A lasting cue has just started. One that is first seen later skips this.
- * - `"while_active"`: A lasting cue is there. It comes once, however the cue was first seen.
+ * - `"while_active"`: A lasting cue is there. It comes once, however the cue was first seen, and again for each change if the cue has `updates`.
  * - `"removed"`: A lasting cue is over.
  */
 export type CuePhase =
@@ -541,7 +541,7 @@ export class GrantedAbility {
 /** A step in the life of something to show or sound. A one-shot, or the start of a lasting cue, is played once and then confirmed or cancelled. */
 export class Cue {
   /** @internal */
-  static readonly BYTES = 80;
+  static readonly BYTES = 96;
 
   /** The same on a play and its confirmation or cancellation, and on a lasting cue's while-active and removed phases. It means nothing outside this match. */
   id = 0;
@@ -559,6 +559,10 @@ export class Cue {
   source = 0;
   /** The actor that it is on. */
   target = 0;
+  /** The stack count of the effect that raised it. */
+  stacks = 0;
+  /** The level of what raised it. */
+  level = 0;
   /** How much, such as the damage. */
   magnitude = 0;
   /** The level's place in the cue's range of levels, from 0 to 1. */
@@ -578,10 +582,12 @@ export class Cue {
     this.ageTicks = view.getUint32(at + 20, true);
     this.source = view.getUint32(at + 24, true);
     this.target = view.getUint32(at + 28, true);
-    this.magnitude = view.getFloat64(at + 32, true);
-    this.normalized = view.getFloat64(at + 40, true);
-    this.point.read(view, at + 48);
-    this.normal.read(view, at + 64);
+    this.stacks = view.getUint32(at + 32, true);
+    this.level = view.getFloat64(at + 40, true);
+    this.magnitude = view.getFloat64(at + 48, true);
+    this.normalized = view.getFloat64(at + 56, true);
+    this.point.read(view, at + 64);
+    this.normal.read(view, at + 80);
   }
 }
 

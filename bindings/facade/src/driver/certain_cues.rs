@@ -7,7 +7,8 @@ use crate::records::{Cue, CueAction, CuePhase};
 #[derive(Default)]
 pub(super) struct CertainCues {
     last_id: u32,
-    playing: Vec<(LastingKey, Cue)>,
+    /// The lasting cues as they were last played, with their ids, in the order of their keys.
+    playing: Vec<(u32, core::Cue)>,
     wanted: Vec<core::Cue>,
 }
 
@@ -33,7 +34,7 @@ impl CertainCues {
         self.follow(game, frame, out);
     }
 
-    /// Starts and removes lasting cues, so that those of this state are playing.
+    /// Starts, updates and removes lasting cues, so that those of this state are playing.
     pub(super) fn follow(&mut self, game: &impl Simulation, frame: u32, out: &mut Vec<Cue>) {
         let mut wanted = std::mem::take(&mut self.wanted);
         wanted.clear();
@@ -48,20 +49,28 @@ impl CertainCues {
         self.wanted = wanted;
     }
 
-    /// Does nothing if it is playing already.
+    /// One that is playing already plays again only if it has changed.
     fn start(&mut self, cue: &core::Cue, frame: u32, out: &mut Vec<Cue>) {
         let key = cue.lasting_key();
-        if let Err(place) = self.playing.binary_search_by_key(&key, |(key, _)| *key) {
-            let phase = CuePhase::WhileActive;
-            let cue = Cue { phase, ..Cue::played(self.next_id(), frame, cue) };
-            self.playing.insert(place, (key, cue));
-            out.push(cue);
-        }
+        let id = match self.playing.binary_search_by_key(&key, |(_, it)| it.lasting_key()) {
+            Ok(place) if !cue.is_change_from(&self.playing[place].1) => return,
+            Ok(place) => {
+                self.playing[place].1.clone_from(cue);
+                self.playing[place].0
+            }
+            Err(place) => {
+                let id = self.next_id();
+                self.playing.insert(place, (id, cue.clone()));
+                id
+            }
+        };
+        out.push(Cue { phase: CuePhase::WhileActive, ..Cue::played(id, frame, cue) });
     }
 
     fn stop(&mut self, is_over: impl Fn(LastingKey) -> bool, frame: u32, out: &mut Vec<Cue>) {
-        let over = self.playing.extract_if(.., |(key, _)| is_over(*key));
-        out.extend(over.map(|(_, cue)| Cue { phase: CuePhase::Removed, frame, ..cue }));
+        let over = self.playing.extract_if(.., |(_, cue)| is_over(cue.lasting_key()));
+        let phase = CuePhase::Removed;
+        out.extend(over.map(|(id, cue)| Cue { phase, ..Cue::played(id, frame, &cue) }));
     }
 
     fn next_id(&mut self) -> u32 {

@@ -25,6 +25,10 @@ pub struct Cue {
     pub source: u32,
     /// The actor that it is on.
     pub target: u32,
+    /// The stack count of the effect that raised it.
+    pub stacks: u32,
+    /// The level of what raised it.
+    pub level: f64,
     /// How much, such as the damage.
     pub magnitude: f64,
     /// The level's place in the cue's range of levels, from 0 to 1.
@@ -59,7 +63,8 @@ pub enum CuePhase {
     Executed = 0,
     /// A lasting cue has just started. One that is first seen later skips this.
     Active = 1,
-    /// A lasting cue is there. It comes once, however the cue was first seen.
+    /// A lasting cue is there. It comes once, however the cue was first seen, and again for each
+    /// change if the cue has `updates`.
     WhileActive = 2,
     /// A lasting cue is over.
     Removed = 3,

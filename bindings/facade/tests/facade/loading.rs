@@ -4,7 +4,7 @@ use hitstop_facade::{Files, Game, Games, Result};
 
 use crate::{bots_replay, code, fighter};
 
-fn load(text: &[u8]) -> Result<Game> {
+pub(crate) fn load(text: &[u8]) -> Result<Game> {
     let mut files = Files::default();
     files.add("game.toml", text);
     Games::stock().load(files)

@@ -3,8 +3,9 @@
 use std::time::Duration;
 
 use hitstop_facade::records::{Code, End, EventKind, Phase};
-use hitstop_facade::{Files, Game, Games, Match, Options, Port, Route, new_identity};
+use hitstop_facade::{Game, Games, Match, Options, Port, Route, new_identity};
 
+use crate::loading::load;
 use crate::{Room, code, fighter};
 
 const HOST: Route<'_> = Route::Pumped { remote: 0 };
@@ -61,12 +62,10 @@ fn what_is_said_in_the_lobby_makes_the_match_and_its_rematch() {
 
 #[test]
 fn three_machines_play_on_without_a_leaver() {
-    let mut files = Files::default();
     let text = "game.players = ['hero', 'hero', 'hero']\n\
                 attributes.Vitals.Health = 10\nactor.hero.attributes = ['Vitals']";
-    files.add("game.toml", text.as_bytes());
     let options = Options { frame_limit: Some(90), ..Options::default() };
-    let mut room = gather(&Games::stock().load(files).unwrap(), &vec![options; 3]);
+    let mut room = gather(&load(text.as_bytes()).unwrap(), &vec![options; 3]);
     room.run_until(|all| all[2].frame().status.frames > 20);
     assert_eq!(code(room.machines[2].set_input(0, 0)), Code::Argument);
     room.machines[2].leave().unwrap();

@@ -1,10 +1,11 @@
 //! A host with netcode of its own.
 
 use hitstop_content::arena::Arena;
-use hitstop_facade::records::{Code, EventKind, NameKind, Verdict};
+use hitstop_facade::records::{Code, CuePhase, EventKind, NameKind, Verdict};
 use hitstop_facade::{Games, Options, Sheet};
 use hitstop_fighter::input::{LEFT, RIGHT};
 
+use crate::loading::load;
 use crate::{code, fighter};
 
 const WALK: [u64; 2] = [RIGHT as u64, 0];
@@ -84,4 +85,23 @@ fn an_arena_s_actors_show_attributes_tags_effects_cooldowns_and_refusals() {
     assert_eq!(sheet.tags[0].tag, id(NameKind::Tag, "State.Burning"));
     assert!(bout.has_tag(victim, id(NameKind::Tag, "state")).unwrap());
     assert!(!bout.has_tag(caster, id(NameKind::Tag, "state")).unwrap());
+}
+
+#[test]
+fn a_lasting_cue_that_updates_plays_again_under_its_id() {
+    let content = br#"
+        tags = ["GameplayCue.Aura"]
+        effect.aura = { duration = 60, stacking = {}, cues = [{ tag = "GameplayCue.Aura", updates = true }] }
+        ability.charge = { script = [{ apply = "aura", to = "self" }] }
+        actor.hero = { abilities = [{ ability = "charge", input = 0 }] }
+    "#;
+    let mut bout = load(content).unwrap().stepped(&Options::default()).unwrap();
+    let mut heard = Vec::new();
+    for input in [1, 0, 0, 1, 0, 0] {
+        let cues = bout.step(&[input, 0]).unwrap().cues.iter();
+        heard.extend(
+            cues.filter(|it| it.phase == CuePhase::WhileActive).map(|it| (it.id, it.stacks)),
+        );
+    }
+    assert_eq!(heard, [(heard[0].0, 1), (heard[0].0, 2)]);
 }
