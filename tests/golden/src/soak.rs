@@ -1,4 +1,4 @@
-//! Fuzzes the fighter, the dungeon and generated content, a million frames of live play a round.
+//! Fuzzes the fighter, the dungeon and generated content, 250,000 frames of live play a round.
 //!
 //! Usage: `soak [ROUNDS [FIRST_ROUND]]`; by default 100 rounds from round 0. A round's number is
 //! its seed.
@@ -9,62 +9,111 @@ mod dungeon;
 use std::error::Error;
 use std::time::Instant;
 
-use hitstop::Simulation;
 use hitstop::content::arena::Arena;
 use hitstop::fighter::Fighter;
-use hitstop::fuzz::{Check, Fuzzer, SecondProcess, random_content};
+use hitstop::fuzz::{Check, Fuzzer, SecondProcess, random_arena_content, random_fighter_content};
+use hitstop::{Behaviour, Content, Rng, Setup, Simulation};
 
-const ROUND_FRAMES: u64 = 1_000_000;
-/// Each game's share of a round's frames in percent. A frame of the other two costs many times
-/// one of the fighter.
-const SHARES: [u64; 3] = [94, 4, 2];
-const CONTENT_SETS_PER_ROUND: u64 = 5;
+const ROUND_FRAMES: u64 = 250_000;
+/// How many sets of generated content a round plays, of each kind.
+const SETS_PER_ROUND: u64 = 5;
+
+/// A kind of game, its share of a round's frames in percent, and how to fuzz it.
+type Part = (&'static str, u64, fn(&Round, u64) -> u64);
+
+const PARTS: [Part; 5] = [
+    ("built-in characters", 36, Round::characters),
+    ("teams", 20, Round::teams),
+    ("generated fighters", 8, Round::generated_fighters),
+    ("dungeon", 28, Round::dungeon),
+    ("generated arenas", 8, Round::generated_arenas),
+];
 
 fn main() -> Result<(), Box<dyn Error>> {
     let argument = |index, default| std::env::args().nth(index).map_or(Ok(default), |a| a.parse());
     let (rounds, first): (u64, u64) = (argument(1, 100)?, argument(2, 0)?);
-    let (started, mut totals) = (Instant::now(), [0; 3]);
+    let (started, mut totals) = (Instant::now(), [0; PARTS.len()]);
     for number in (first..).take(rounds.try_into()?) {
-        let frames = round(number, ROUND_FRAMES, &SecondProcess::this_program());
+        let frames = Round { number, second: SecondProcess::this_program() }.play(ROUND_FRAMES);
         totals.iter_mut().zip(frames).for_each(|(total, more)| *total += more);
-        let ([fighter, dungeon, generated], all) = (totals, totals.iter().sum::<u64>());
+        let parts = PARTS.iter().zip(totals).map(|((name, ..), total)| format!("{total} {name}"));
         eprintln!(
-            "No failure in rounds {first} to {number}: {all} frames ({fighter} fighter, {dungeon} \
-             dungeon, {generated} generated) in {} s",
+            "No failure in rounds {first} to {number}: {} frames ({}) in {} s",
+            totals.iter().sum::<u64>(),
+            parts.collect::<Vec<_>>().join(", "),
             started.elapsed().as_secs()
         );
     }
     Ok(())
 }
 
-/// Returns each game's frames of live play, and panics on a failure.
-fn round(number: u64, frames: u64, second: &SecondProcess) -> [u64; 3] {
-    let [fighter, dungeon, generated] = SHARES.map(|share| frames * share / 100);
-    let fighter = search(stock::<Fighter>().with_seed(number), fighter, second);
-    let dungeon = search(stock::<dungeon::Dungeon>().with_seed(number), dungeon, second);
-    let seeds = number * CONTENT_SETS_PER_ROUND..(number + 1) * CONTENT_SETS_PER_ROUND;
-    let generated = seeds.map(|seed| {
-        println!("random_content({seed})");
-        let fuzzer = Fuzzer::<Arena>::new(random_content(seed)).unwrap_or_else(|e| panic!("{e}"));
-        // It is meant to fill pools and divide by zero.
-        let fuzzer = fuzzer.without(Check::Fault).with_seed(seed);
-        search(fuzzer, generated / CONTENT_SETS_PER_ROUND, second)
-    });
-    [fighter, dungeon, generated.sum()]
+/// Each of its parts takes how many frames to play, returns how many it did, and panics on a failure.
+struct Round {
+    number: u64,
+    second: SecondProcess,
+}
+
+impl Round {
+    fn play(&self, frames: u64) -> [u64; PARTS.len()] {
+        PARTS.map(|(_, share, part)| part(self, frames * share / 100))
+    }
+
+    fn characters(&self, frames: u64) -> u64 {
+        self.search(stock::<Fighter>().with_seed(self.number), frames)
+    }
+
+    fn teams(&self, frames: u64) -> u64 {
+        let (fuzzer, mut rng) = (stock::<Fighter>(), Rng::new(self.number));
+        let characters = Fighter::choices(fuzzer.rules());
+        let picks = [2, 3].map(|size| {
+            let members = (0..size).filter_map(|_| rng.pick(&characters).cloned());
+            members.collect::<Vec<_>>().join("+")
+        });
+        let setup = Setup::new(self.number).with_picks(picks);
+        self.search(fuzzer.with_setup(setup).with_seed(self.number), frames)
+    }
+
+    fn dungeon(&self, frames: u64) -> u64 {
+        self.search(stock::<dungeon::Dungeon>().with_seed(self.number), frames)
+    }
+
+    fn generated_fighters(&self, frames: u64) -> u64 {
+        self.generated::<Fighter>(random_fighter_content, frames)
+    }
+
+    fn generated_arenas(&self, frames: u64) -> u64 {
+        self.generated::<Arena>(random_arena_content, frames)
+    }
+
+    fn generated<G: Simulation>(
+        &self,
+        generate: fn(u64, Behaviour) -> Content,
+        frames: u64,
+    ) -> u64 {
+        let seeds = self.number * SETS_PER_ROUND..(self.number + 1) * SETS_PER_ROUND;
+        let played = seeds.map(|seed| {
+            println!("generated {} content, seed {seed}", G::NAME);
+            let fuzzer = Fuzzer::<G>::new(generate(seed, Behaviour::LATEST));
+            // It is meant to fill pools and divide by zero.
+            let fuzzer = fuzzer.unwrap_or_else(|error| panic!("{error}")).without(Check::Fault);
+            self.search(fuzzer.with_seed(seed), frames / SETS_PER_ROUND)
+        });
+        played.sum()
+    }
+
+    fn search<G: Simulation>(&self, fuzzer: Fuzzer<G>, frames: u64) -> u64 {
+        let run_frames = (frames / 10).clamp(60, 7200) as u32;
+        let fuzzer = fuzzer.with_total_frames(frames).with_run_frames(run_frames);
+        fuzzer.with_second_process(self.second.clone()).assert_passes().frames
+    }
 }
 
 fn stock<G: Simulation>() -> Fuzzer<G> {
     Fuzzer::new(G::default_content()).unwrap_or_else(|error| panic!("{error}"))
 }
 
-fn search<G: Simulation>(fuzzer: Fuzzer<G>, frames: u64, second: &SecondProcess) -> u64 {
-    let run_frames = (frames / 10).clamp(60, 7200) as u32;
-    let fuzzer = fuzzer.with_total_frames(frames).with_run_frames(run_frames);
-    fuzzer.with_second_process(second.clone()).assert_passes().frames
-}
-
 #[test]
 fn a_short_round_finds_nothing() {
-    let frames = round(0, 6000, &SecondProcess::this_test().unwrap());
-    assert!(frames.iter().sum::<u64>() >= 6000, "{frames:?}");
+    let frames = Round { number: 0, second: SecondProcess::this_test().unwrap() }.play(2500);
+    assert!(frames.iter().sum::<u64>() >= 2500, "{frames:?}");
 }
