@@ -16,8 +16,8 @@ const EXEMPT: [&str; 6] =
 const FUNCTIONS: &str = "abs active base bonus caller ceil cell clamp context curve floor has \
     has_exact if ln max min pow random remaining round snapshot sqrt stacks";
 
-/// How many keys and keywords the first release had, but for the exempt ones.
-const RELEASED_KEYS: usize = 258;
+/// Each behaviour version, and how many keys and keywords it came with, but for the exempt ones.
+const KEYS: [(u32, usize); 2] = [(1, 258), (2, 297)];
 
 #[test]
 #[cfg(feature = "fuzz")]
@@ -29,7 +29,7 @@ fn the_generator_uses_every_key_keyword_and_function() {
     let unused_keys = walk.offered.difference(&walk.used).map(String::as_str);
     let unused: Vec<_> =
         unused_keys.filter(|key| !EXEMPT.contains(key)).chain(uncalled(&texts)).collect();
-    assert!(walk.used.len() >= RELEASED_KEYS, "the walk lost its way: {:?}", walk.used);
+    assert!(walk.used.len() >= KEYS[1].1, "the walk lost its way: {:?}", walk.used);
     assert!(unused.is_empty(), "teach `random_content` {unused:?}");
 }
 
@@ -60,10 +60,14 @@ fn the_fighter_generator_uses_every_key_and_keyword_of_the_kit() {
 
 #[test]
 fn the_recorded_content_uses_every_released_key_keyword_and_function() {
-    let (schema, texts) = (schema::<Arena>(), recorded_texts());
-    let used = Walk::over(&schema, &texts).used;
-    assert!(used.len() >= RELEASED_KEYS, "only {} are used: {used:?}", used.len());
-    assert_eq!(uncalled(&texts).next(), None);
+    let schema = schema::<Arena>();
+    for (behaviour, keys) in KEYS {
+        let texts = recorded_texts(behaviour);
+        let Walk { used, offered, .. } = Walk::over(&schema, &texts);
+        let unused: Vec<_> = offered.difference(&used).collect();
+        assert!(used.len() >= keys, "behaviour {behaviour} has {}, and not {unused:?}", used.len());
+        assert_eq!(uncalled(&texts).next(), None);
+    }
 }
 
 fn uncalled(texts: &[String]) -> impl Iterator<Item = &str> {
@@ -71,12 +75,14 @@ fn uncalled(texts: &[String]) -> impl Iterator<Item = &str> {
     FUNCTIONS.split(' ').filter(move |name| !is_called(name))
 }
 
-fn recorded_texts() -> Vec<String> {
+fn recorded_texts(behaviour: u32) -> Vec<String> {
     let paths = fs::read_dir(crate::path("files")).unwrap().map(|entry| entry.unwrap().path());
     let replays = paths.filter(|path| path.extension().is_some_and(|kind| kind == "hsr"));
     let replays = replays.map(|path| Replay::read(File::open(path).unwrap()).unwrap());
     let of_the_arena = replays.filter(|replay| replay.header().game == "arena");
-    of_the_arena.filter_map(|replay| game_file(replay.content())).collect()
+    let of_the_version =
+        of_the_arena.filter(|replay| replay.header().behaviour.number() == behaviour);
+    of_the_version.filter_map(|replay| game_file(replay.content())).collect()
 }
 
 fn game_file(content: &Content) -> Option<String> {

@@ -1,6 +1,6 @@
 //! Which matches are golden, and recording them.
 //!
-//! `charges` and `generated-fighter-N` are not listed: they are copies of what `release.rs` records.
+//! Under behaviour 1, `charges` and `generated-fighter-N` are copies of what `release.rs` records.
 
 use std::fs;
 use std::path::Path;
@@ -8,7 +8,7 @@ use std::path::Path;
 use hitstop::content::arena::Arena;
 use hitstop::fighter::Fighter;
 use hitstop::fighter::input::{self, DOWN, LEFT, RIGHT, UP};
-use hitstop::fuzz::random_arena_content;
+use hitstop::fuzz::{random_arena_content, random_fighter_content};
 use hitstop::{Behaviour, Content, Setup, Simulation};
 
 use crate::dungeon::Dungeon;
@@ -17,9 +17,37 @@ use crate::skirmish::Skirmish;
 use crate::starve::starved;
 use crate::{Result, path};
 
-/// Between them, these use every key and function. A test holds the recorded files to that.
-const GENERATED_SEEDS: [u64; 9] = [0, 1, 2, 3, 4, 5, 14, 18, 29];
-const STARVED_SEEDS: [u64; 4] = [0, 1, 14, 29];
+/// What is recorded under one behaviour version, beside the openings.
+struct Series {
+    behaviour: u32,
+    /// What its files' names start with.
+    prefix: &'static str,
+    /// The picks of the built-in fighter's matches.
+    fights: &'static [[&'static str; 2]],
+    /// Between them, these use every key and function. A test holds the recorded files to that.
+    arena_seeds: &'static [u64],
+    starved_seeds: &'static [u64],
+    fighter_seeds: &'static [u64],
+}
+
+const SERIES: [Series; 2] = [
+    Series {
+        behaviour: 1,
+        prefix: "",
+        fights: &[["briar", "ember"], ["ember", "briar"]],
+        arena_seeds: &[0, 1, 2, 3, 4, 5, 14, 18, 29],
+        starved_seeds: &[0, 1, 14, 29],
+        fighter_seeds: &[0, 1, 2],
+    },
+    Series {
+        behaviour: 2,
+        prefix: "b2-",
+        fights: &[["briar", "ember"], ["gale", "wick"], ["wick+ember", "briar+gale"]],
+        arena_seeds: &[0, 1, 3, 4, 5, 6, 7, 8, 9, 10, 12, 30],
+        starved_seeds: &[0, 1, 3],
+        fighter_seeds: &[0, 1, 2, 3, 4, 5],
+    },
+];
 
 const CONTENT: &str = "content/behaviour-1";
 const TEN_PRESSES: &[u64] = &[1, 0, 1, 0, 1, 0, 1, 0, 1, 0, 1, 0, 1, 0, 1, 0, 1, 0, 1];
@@ -68,29 +96,35 @@ const FREE_FRAMES: u32 = 140;
 /// Records the golden matches that `folder` lacks.
 pub(crate) fn record(folder: &Path) -> Result<()> {
     fs::create_dir_all(folder)?;
-    let goldens = Goldens { folder };
-    goldens.whole_games()?;
-    goldens.guards()?;
-    goldens.generated()?;
-    goldens.openings()
+    for series in &SERIES {
+        let behaviour = Behaviour::new(series.behaviour).ok_or("no such behaviour")?;
+        let goldens = Goldens { folder, series, behaviour };
+        goldens.whole_games()?;
+        goldens.guards()?;
+        goldens.generated()?;
+        goldens.openings()?;
+    }
+    Ok(())
 }
 
 struct Goldens<'a> {
     folder: &'a Path,
+    series: &'a Series,
+    behaviour: Behaviour,
 }
 
 impl Goldens<'_> {
     fn whole_games(&self) -> Result<()> {
-        for (picks, seed) in [["briar", "ember"], ["ember", "briar"]].into_iter().zip(1..) {
+        for (picks, seed) in self.series.fights.iter().copied().zip(1..) {
             let setup = Setup::new(seed).with_picks(picks);
             let plan = Plan::new(Fighter::default_content(), setup, 20_000);
-            self.keep::<Fighter>(&format!("fighter-{seed}"), &plan)?;
+            self.keep::<Fighter>(&format!("fighter-{seed}"), plan)?;
         }
         for seed in 1..=2 {
             let plan = Plan::new(Dungeon::default_content(), Setup::new(seed), 3000);
-            self.keep::<Dungeon>(&format!("dungeon-{seed}"), &plan)?;
+            self.keep::<Dungeon>(&format!("dungeon-{seed}"), plan)?;
         }
-        self.keep::<Skirmish>("skirmish", &Plan::new(Content::new(), Setup::new(1), 200))?;
+        self.keep::<Skirmish>("skirmish", Plan::new(Content::new(), Setup::new(1), 200))?;
         Ok(())
     }
 
@@ -105,24 +139,25 @@ impl Goldens<'_> {
             opening[0].extend(opposed.into_iter().flat_map(|bits| [u64::from(bits); 5]));
             let plan = Plan::new(content, Setup::new(1).with_option(Fighter::DISTANCE, "0"), 600);
             let plan = Plan { opening, mashing: (15, 60), ..plan };
-            self.keep::<Fighter>(&format!("guards-{}", opposites.replace('_', "-")), &plan)?;
+            self.keep::<Fighter>(&format!("guards-{}", opposites.replace('_', "-")), plan)?;
         }
         Ok(())
     }
 
     fn generated(&self) -> Result<()> {
-        for seed in GENERATED_SEEDS {
-            let plan =
-                Plan::new(random_arena_content(seed, Behaviour::FIRST), Setup::new(seed), 900);
-            self.keep::<Arena>(&format!("generated-{seed}"), &plan)?;
+        let arena = |seed| random_arena_content(seed, self.behaviour);
+        for &seed in self.series.arena_seeds {
+            let plan = Plan::new(arena(seed), Setup::new(seed), 900);
+            self.keep::<Arena>(&format!("generated-{seed}"), plan)?;
         }
-        for seed in STARVED_SEEDS {
-            let plan = Plan::new(
-                starved(&random_arena_content(seed, Behaviour::FIRST)),
-                Setup::new(seed),
-                240,
-            );
-            self.keep::<Arena>(&format!("starved-{seed}"), &plan.busy())?;
+        for &seed in self.series.starved_seeds {
+            let plan = Plan::new(starved(&arena(seed)), Setup::new(seed), 240);
+            self.keep::<Arena>(&format!("starved-{seed}"), plan.busy())?;
+        }
+        for &seed in self.series.fighter_seeds {
+            let content = random_fighter_content(seed, self.behaviour);
+            let plan = Plan::new(content, Setup::new(seed), 900);
+            self.keep::<Fighter>(&format!("generated-fighter-{seed}"), plan.busy())?;
         }
         Ok(())
     }
@@ -130,19 +165,21 @@ impl Goldens<'_> {
     fn openings(&self) -> Result<()> {
         for &(name, held) in ARENA_OPENINGS {
             let plan = Plan::new(authored(name)?, Setup::new(1).with_endless(true), FREE_FRAMES);
-            self.keep::<Arena>(name, &Plan { opening: vec![held.to_vec()], ..plan })?;
+            self.keep::<Arena>(name, Plan { opening: vec![held.to_vec()], ..plan })?;
         }
         for &(name, distance, inputs) in FIGHTER_OPENINGS {
             let setup = Setup::new(1).with_option(Fighter::DISTANCE, distance.to_string());
             let plan = Plan::new(authored(name)?, setup, FREE_FRAMES).busy();
             let opening = both_inputs(&plan.content, inputs)?;
-            self.keep::<Fighter>(name, &Plan { opening, ..plan })?;
+            self.keep::<Fighter>(name, Plan { opening, ..plan })?;
         }
         Ok(())
     }
 
     /// Writes a replay and its saved state, unless they are there.
-    fn keep<G: Simulation>(&self, name: &str, plan: &Plan) -> Result<()> {
+    fn keep<G: Simulation>(&self, name: &str, plan: Plan) -> Result<()> {
+        let name = &format!("{}{name}", self.series.prefix);
+        let plan = &Plan { content: plan.content.with_behaviour(self.behaviour), ..plan };
         if !self.folder.join(format!("{name}.hsr")).exists() {
             play::<G>(plan, self.folder, name).map_err(|error| format!("{name}: {error}"))?;
         }
