@@ -37,9 +37,10 @@ pub unsafe extern "C" fn hitstop_verify(
     length: usize,
     report: Option<&mut MaybeUninit<Report>>,
 ) -> Code {
-    // SAFETY: the header's rule for pointers.
     give(report, || {
-        Ok(keep(&hitstop_games().verify(unsafe { slice(replay, length, "the replay") }?)?))
+        // SAFETY: the header's rule for pointers.
+        let replay = unsafe { slice(replay, length, "the replay") }?;
+        Ok(keep(&hitstop_games().verify(replay)?))
     })
 }
 
@@ -51,9 +52,10 @@ pub unsafe extern "C" fn hitstop_game_verify(
     length: usize,
     report: Option<&mut MaybeUninit<Report>>,
 ) -> Code {
-    // SAFETY: the header's rule for pointers.
     give(report, || {
-        Ok(keep(&find_game(game)?.inner.verify(unsafe { slice(replay, length, "the replay") }?)?))
+        // SAFETY: the header's rule for pointers.
+        let replay = unsafe { slice(replay, length, "the replay") }?;
+        Ok(keep(&find_game(game)?.inner.verify(replay)?))
     })
 }
 

@@ -168,7 +168,7 @@ fn heads(row: &Row<'_>, next: &Row<'_>, above: &[Row<'_>], set_apart: bool) -> b
     let repeats_corner = !corner.is_empty() && corner.eq_ignore_ascii_case(&above[0][0].text);
     let is_all_words = row.iter().all(|cell| cell.text.starts_with(char::is_alphabetic))
         && !row.iter().any(|cell| is_among(&cell.text, &["true", "false"]));
-    let amid_numbers = has_number(next) && above.last().is_some_and(|row| has_number(row));
+    let amid_numbers = has_number(next) && above.last().is_some_and(has_number);
     repeats_corner || set_apart && (is_corner(row) || is_all_words && amid_numbers)
 }
 

@@ -46,8 +46,11 @@ fn file(text: &str) -> Content {
     Content::new().with_file("game.toml", text)
 }
 
-/// The rules id, and each frame's hash, work and outcome under the same input.
-fn play(content: &Content, frames: u32) -> Option<(Digest, Vec<(Digest, u64, Option<Outcome>)>)> {
+/// A frame's hash, work and outcome.
+type Frame = (Digest, u64, Option<Outcome>);
+
+/// The rules id, and each frame under the same input.
+fn play(content: &Content, frames: u32) -> Option<(Digest, Vec<Frame>)> {
     let rules = <Arena>::load(content).ok()?;
     let mut game = <Arena>::new(&rules, &Setup::new(1)).ok()?;
     let mut rng = Rng::new(5);
@@ -107,6 +110,7 @@ fn edit(text: &str, rng: &mut Rng) -> String {
     edited
 }
 
+#[expect(clippy::disallowed_methods, reason = "it sizes a test, and reaches no state")]
 fn soak() -> u32 {
     std::env::var("HITSTOP_SOAK").map_or(1, |factor| factor.parse().expect("a whole number"))
 }

@@ -136,7 +136,11 @@ impl<'a> Bout<'a> {
 
     /// Plays inputs for as long as the combo lasts, and says whether it gained a hit.
     pub(super) fn play(&mut self, inputs: &[u16]) -> bool {
-        inputs.iter().fold(false, |hit, &input| (!self.score.is_over && self.step(input)) || hit)
+        let mut has_hit = false;
+        for &input in inputs {
+            has_hit |= !self.score.is_over && self.step(input);
+        }
+        has_hit
     }
 
     /// The game's own combo counter is the referee.

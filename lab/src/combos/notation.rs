@@ -15,7 +15,7 @@ pub(super) fn write(kit: &Kit, inputs: impl IntoIterator<Item = u16>) -> String 
         let digit = input::numpad(bits);
         // A direction that is only passed through joins the next in one word.
         let is_tap = ticks == 1 && digit != 5;
-        if !text.is_empty() && !(in_motion && is_tap) {
+        if !(text.is_empty() || in_motion && is_tap) {
             text.push(' ');
         }
         text += &format!("{digit}{buttons}");

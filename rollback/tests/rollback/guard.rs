@@ -177,7 +177,7 @@ fn a_stranger_gets_no_more_than_it_sent_and_causes_no_large_allocation() {
         let mut datagrams = vec![postcard::to_stdvec(&(2u8, 0u8, [0u8; 24], vec![0u64])).unwrap()];
         for whole in real.iter().map(|datagram| &datagram[..datagram.len() - 16]) {
             datagrams.push(whole.to_vec());
-            for at in (1..whole.len()).filter(|&at| at < 40 || at > 160) {
+            for at in (1..whole.len()).filter(|&at| !(40..=160).contains(&at)) {
                 let with = |byte| [&whole[..at], &[byte], &whole[at + 1..]].concat();
                 datagrams.extend([whole[..at].to_vec(), with(1), with(0xff)]);
             }

@@ -5,7 +5,7 @@ use hitstop_rollback::{MemoryNetwork, Session, SessionEnd, Settings, Transport};
 
 use crate::brawl::{self, Brawl, content, party};
 use crate::crowd::{Party, identity};
-use crate::table::{Side, TICK, lag, ms};
+use crate::table::{TICK, lag, ms};
 use crate::tap::Tap;
 
 #[test]
@@ -87,7 +87,7 @@ fn guests_that_cannot_reach_each_other_go_through_the_host_and_then_through_anot
 
 #[test]
 fn a_guest_that_does_not_fit_is_told_why_and_the_host_waits_on() {
-    let misfits: [(fn(&mut Side), &str); 4] = [
+    let misfits: [(crate::Change, &str); 4] = [
         (|side| side.content = content("players=3 health=1", ""), "the content is different"),
         (|side| side.players = vec![Player::from_index(1)], "two machines are player 2"),
         (|side| side.change(|it| it.with_frame_limit(9)), "9 frames here, but 30 frames there"),

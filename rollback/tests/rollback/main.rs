@@ -25,3 +25,6 @@ mod table;
 mod tap;
 mod transport;
 mod wide;
+
+/// Makes a machine differ from the others.
+type Change = fn(&mut table::Side);

@@ -148,7 +148,7 @@ fn a_machine_that_returns_as_the_match_ends_still_gets_the_whole_replay() {
 fn another_identity_is_refused_and_the_place_is_kept() {
     let mut crowd = start(2, 200);
     let own = crowd.sides[1].clone();
-    let impostors: [(fn(&mut crate::table::Side), &str); 2] = [
+    let impostors: [(crate::Change, &str); 2] = [
         (|side| side.change(|it| it.with_identity(identity(9))), "no place for this identity"),
         (|side| side.content = content("health=1", ""), "the content is different"),
     ];

@@ -31,7 +31,7 @@ impl Room {
 
     /// Waits until that machine has written its first second of play.
     fn await_play(&self, number: usize) {
-        let (start, path) = (Instant::now(), self.sandbox.path(&format!("p{number}.hsr")));
+        let (start, path) = (Instant::now(), self.sandbox.path(format!("p{number}.hsr")));
         let frames = || Some(Replay::read(std::fs::File::open(&path).ok()?).ok()?.frames());
         while frames().is_none_or(|frames| frames < 60) {
             assert!(start.elapsed() < Duration::from_secs(120), "the match never began");
