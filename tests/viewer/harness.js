@@ -1,7 +1,7 @@
 // Makes pages with the command line, and opens them in Chromium with no network.
 
 import assert from 'node:assert/strict';
-import { spawnSync } from 'node:child_process';
+import { spawn, spawnSync } from 'node:child_process';
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -22,6 +22,10 @@ export async function close() {
 
 export const hitstop = (args, status) => command('hitstop', args, status);
 export const archery = (args, status) => command('examples/archery', args, status);
+
+/** Starts the command without waiting for it. */
+export const start = args =>
+  spawn(join(process.env.PROGRAMS, 'hitstop'), args, { cwd: folder, stdio: 'ignore', timeout: 300_000 });
 
 /** The JSON objects that a program prints. */
 function command(program, args, status = 0) {
