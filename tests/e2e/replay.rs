@@ -197,3 +197,12 @@ fn a_damaged_replay_is_shown_up_to_the_damage() {
     sandbox.run(&["inspect", "text.hsr"]).exits(1).complains("not a Hitstop replay");
     sandbox.run(&["diff", "a.hsr", "missing.hsr"]).exits(2).complains("cannot read missing.hsr");
 }
+
+#[test]
+fn content_that_does_not_load_is_explained_in_one_line() {
+    let sandbox = Sandbox::new();
+    sandbox.write("big.toml", "[game]\nplayers = ['a', 'a']\ncapacity.actors = 10000\n[actor.a]");
+    sandbox.run(&["record", "--content", "big.toml", "-o", "a.hsr", "--frames", "2"]).exits(0);
+    let run = sandbox.run(&["view", "a.hsr", "-o", "a.html"]).exits(1).complains("96 MiB");
+    assert!(!run.stderr.contains("\\n"), "{}", run.stderr);
+}

@@ -98,7 +98,7 @@ fn a_dependency_loop_is_an_error_only_where_it_is_certain() {
 }
 
 #[test]
-fn capacities_cannot_ask_for_more_than_64_mib_of_state() {
+fn capacities_cannot_ask_for_more_than_1_gib_of_state() {
     assert_trap(Error, "[game.capacity]\nactors = 1000000", "1:7", "1024 MiB");
 }
 

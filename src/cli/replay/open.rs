@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 
+use super::report::first_line;
 use crate::Simulation;
 use crate::cli::{Console, Failure, Status, escape};
 use crate::replay::{Playback, ReadError, Rejection, Replay, Report, VerifyOptions};
@@ -68,7 +69,8 @@ impl Opened {
 }
 
 fn finding(path: &Path, error: ReadError) -> Failure {
-    Failure::finding(format_args!("{}: {}", escape(path.display()), escape(error)))
+    let cause = escape(first_line(&error.to_string()));
+    Failure::finding(format_args!("{}: {cause}", escape(path.display())))
 }
 
 /// A reader that keeps what passes through it.

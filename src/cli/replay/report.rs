@@ -51,8 +51,7 @@ pub(in crate::cli) fn verdict_text(report: &Report) -> String {
         parts.extend(report.ending.filter(|&it| it != Ending::Result).map(|it| it.to_string()));
         parts.extend(report.final_hash.map(|hash| format!("final hash {hash:.16}")));
     }
-    // Errors in embedded content span lines, and the first says what is wrong.
-    parts.extend(report.message.iter().flat_map(|text| text.lines().next().map(String::from)));
+    parts.extend(report.message.as_deref().map(|text| first_line(text).to_owned()));
     let line = format!("{}: {}", report.verdict, escape(parts.join(", ")));
     match report.divergence.as_ref().filter(|_| report.verdict == Verdict::Diverged) {
         Some(found) => line + &fields_text(found, "here is this machine, there is the file"),
@@ -95,4 +94,9 @@ pub(in crate::cli) fn count(number: u64, noun: &str) -> String {
 pub(in crate::cli) fn clock(frames: u32, tick_rate: u32) -> String {
     let hundredths = u64::from(frames) * 100 / u64::from(tick_rate);
     format!("{}:{:02}.{:02}", hundredths / 6000, hundredths / 100 % 60, hundredths % 100)
+}
+
+/// Errors in a replay's content span lines, and the first says what is wrong.
+pub(super) fn first_line(message: &str) -> &str {
+    message.lines().next().unwrap_or_default()
 }
