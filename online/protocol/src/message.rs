@@ -59,7 +59,7 @@ impl Member {
 pub struct Join {
     /// The protocol's [`VERSION`].
     pub version: u32,
-    /// Whether to open the room if there is none, and to take the host's seat if that is empty.
+    /// Whether to open the room if there is none, and to take the host's seat if that is free.
     #[serde(default)]
     pub open: bool,
     /// Whether it only watches. A spectator never opens a room.
@@ -72,12 +72,22 @@ pub struct Join {
     /// From the host, how many players the room holds: [`MAX_PLAYERS`](crate::MAX_PLAYERS) unless given.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub players: Option<u8>,
+    /// The seat that it had before the server restarted, which it gets if that is free.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub seat: Option<Seat>,
 }
 
 impl Join {
     /// A player who is refused unless the room is there.
     pub fn guest() -> Self {
-        Self { version: VERSION, open: false, spectator: false, key: None, players: None }
+        Self {
+            version: VERSION,
+            open: false,
+            spectator: false,
+            key: None,
+            players: None,
+            seat: None,
+        }
     }
 
     /// A player who opens the room unless it is there.

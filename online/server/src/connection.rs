@@ -23,7 +23,7 @@ use crate::hub::Hub;
 use crate::ice;
 use crate::outbox::{Outbox, encode};
 use crate::rate::{Bucket, Rate};
-use crate::rooms::Badge;
+use crate::rooms::{Badge, LEAST_DATAGRAM_BYTES};
 use crate::server::Stop;
 
 /// For all but datagrams. A full bucket is half of what a receiver's outbox holds.
@@ -67,13 +67,22 @@ pub(crate) async fn serve(
         .max_frame_size(Some(MAX_MESSAGE_BYTES))
         .max_message_size(Some(MAX_MESSAGE_BYTES));
     let socket = WebSocketStream::from_raw_socket(TokioIo::new(stream), Role::Server, Some(config));
-    let mut connection = Connection { hub, socket: socket.await, messages: Bucket::default() };
+    let mut connection = Connection {
+        hub,
+        socket: socket.await,
+        messages: Bucket::default(),
+        datagrams: Bucket::default(),
+    };
     let Err(end) = tokio::select! {
         end = connection.run(&visitor, destination) => end,
         () = stop.wait() => Err(refuse(Cause::ShuttingDown, "the server is shutting down")),
     };
-    if let End::Refused(refusal) = &end {
-        tracing::info!(address = %visitor.address, cause = ?refusal.code, "refused");
+    if let End::Refused(Refusal { code: cause, .. }) = &end {
+        // Nothing limits how often an address is refused for this, and it must not fill a disk.
+        match cause {
+            Cause::TooMany => tracing::debug!(address = %visitor.address, ?cause, "refused"),
+            _ => tracing::info!(address = %visitor.address, ?cause, "refused"),
+        }
     }
     let _ = timeout(FAREWELL, connection.close(end)).await;
 }
@@ -82,6 +91,7 @@ struct Connection<'a> {
     hub: &'a Hub,
     socket: WebSocketStream<TokioIo<Upgraded>>,
     messages: Bucket,
+    datagrams: Bucket,
 }
 
 /// A member's place in a room and at the TURN relay, until it is dropped.
@@ -114,7 +124,7 @@ impl Connection<'_> {
             tokio::select! {
                 message = self.read() => {
                     unanswered = 0;
-                    membership.act_on(message?)?;
+                    self.act_on(message?, &membership)?;
                 }
                 () = membership.outbox.filled() => {
                     let batch = membership.outbox.take();
@@ -153,14 +163,58 @@ impl Connection<'_> {
             Some(Ok(message)) => message,
             Some(Err(error)) => return Err(end_of(&error)),
         };
-        let cost = message.len().max(LEAST_MESSAGE_BYTES) as u64;
-        if !message.is_binary() && !self.messages.take(Instant::now(), MESSAGE_RATE, cost) {
-            let bytes = MESSAGE_RATE.units / MESSAGE_RATE.period.as_secs();
-            let messages = bytes / LEAST_MESSAGE_BYTES as u64;
-            let text = format!("a member may send {messages} messages or {bytes} bytes a second");
-            return Err(refuse(Cause::TooMany, text));
+        if !message.is_binary() {
+            self.spend(message.len().max(LEAST_MESSAGE_BYTES))?;
         }
         Ok(message)
+    }
+
+    fn spend(&mut self, bytes: usize) -> Result<(), End> {
+        if self.messages.take(Instant::now(), MESSAGE_RATE, bytes as u64) {
+            return Ok(());
+        }
+        let bytes = MESSAGE_RATE.units / MESSAGE_RATE.period.as_secs();
+        let messages = bytes / LEAST_MESSAGE_BYTES as u64;
+        let text = format!("a member may send {messages} messages or {bytes} bytes a second");
+        Err(refuse(Cause::TooMany, text))
+    }
+
+    fn act_on(&mut self, message: Message, member: &Membership<'_>) -> Result<(), End> {
+        match message {
+            Message::Text(text) => match parse(&text)? {
+                ToServer::Signal { to, data } => {
+                    // It is written anew, and `9e15` then takes 18 bytes.
+                    let bytes = data.to_string().len();
+                    if bytes > MAX_MESSAGE_BYTES {
+                        return Err(too_large());
+                    }
+                    self.spend(bytes.saturating_sub(text.len()))?;
+                    self.hub.rooms().signal(Instant::now(), &member.badge, to, data);
+                }
+                ToServer::Ping => member.outbox.tell(&ToMember::Pong),
+                _ => return Err(refuse(Cause::Malformed, "this member has joined already")),
+            },
+            Message::Binary(bytes) => self.relay(&bytes, &member.badge)?,
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn relay(&mut self, message: &[u8], badge: &Badge) -> Result<(), End> {
+        let relayed = Relayed::decode(message).ok_or_else(|| {
+            refuse(Cause::Malformed, "a binary message begins with a member's 4-byte id")
+        })?;
+        if relayed.datagram.len() > MAX_DATAGRAM_BYTES {
+            let text = format!("a datagram has at most {MAX_DATAGRAM_BYTES} bytes");
+            return Err(refuse(Cause::TooLarge, text));
+        }
+        // What is far over the member's limit is dropped here, without the lock that all rooms share.
+        let limit = self.hub.config.limits.member_relay_rate.max(MAX_DATAGRAM_BYTES as u64);
+        let (now, cost) = (Instant::now(), relayed.datagram.len().max(LEAST_DATAGRAM_BYTES));
+        if self.datagrams.take(now, Rate::per_second(limit.saturating_mul(2)), cost as u64) {
+            self.hub.rooms().relay(now, badge, relayed);
+        }
+        Ok(())
     }
 
     async fn write(&mut self, messages: impl IntoIterator<Item = Message>) -> Result<(), End> {
@@ -206,31 +260,6 @@ impl<'a> Membership<'a> {
         let turn_username = login.map(|login| hub.accounts.open(login, badge.clone()));
         Ok(Self { hub, badge, outbox, turn_username })
     }
-
-    fn act_on(&self, message: Message) -> Result<(), End> {
-        let now = Instant::now();
-        match message {
-            Message::Text(text) => match parse(&text)? {
-                ToServer::Signal { to, data } => {
-                    self.hub.rooms().signal(now, &self.badge, to, data)
-                }
-                ToServer::Ping => self.outbox.tell(&ToMember::Pong),
-                _ => return Err(refuse(Cause::Malformed, "this member has joined already")),
-            },
-            Message::Binary(bytes) => {
-                let relayed = Relayed::decode(&bytes).ok_or_else(|| {
-                    refuse(Cause::Malformed, "a binary message begins with a member's 4-byte id")
-                })?;
-                if relayed.datagram.len() > MAX_DATAGRAM_BYTES {
-                    let text = format!("a datagram has at most {MAX_DATAGRAM_BYTES} bytes");
-                    return Err(refuse(Cause::TooLarge, text));
-                }
-                self.hub.rooms().relay(now, &self.badge, relayed);
-            }
-            _ => {}
-        }
-        Ok(())
-    }
 }
 
 impl Drop for Membership<'_> {
@@ -249,11 +278,13 @@ fn parse(text: &str) -> Result<ToServer, End> {
     })
 }
 
+fn too_large() -> End {
+    refuse(Cause::TooLarge, format!("a message has at most {MAX_MESSAGE_BYTES} bytes"))
+}
+
 fn end_of(error: &Error) -> End {
     match error {
-        Error::Capacity(_) => {
-            refuse(Cause::TooLarge, format!("a message has at most {MAX_MESSAGE_BYTES} bytes"))
-        }
+        Error::Capacity(_) => too_large(),
         Error::Protocol(ProtocolError::ResetWithoutClosingHandshake) => End::Left,
         Error::Protocol(_) | Error::Utf8(_) => refuse(Cause::Malformed, error.to_string()),
         _ => End::Left,

@@ -22,7 +22,7 @@ use crate::{Limits, random};
 /// The random part of a code that the server makes: 50 bits.
 pub(crate) const CODE_CHARS: usize = 10;
 /// A shorter datagram counts as this long, since it is as much work.
-const LEAST_DATAGRAM_BYTES: usize = 64;
+pub(crate) const LEAST_DATAGRAM_BYTES: usize = 64;
 const WARNING_RATE: Rate = Rate { units: 1, period: Duration::from_secs(10) };
 
 pub(crate) struct Rooms {
@@ -148,7 +148,7 @@ impl Rooms {
     ) -> Option<&Outbox> {
         let limits = &self.limits;
         let room = room_of(&mut self.rooms, from)?;
-        room.occupant(to).filter(|_| to != from.id)?;
+        let has_receiver = to != from.id && room.occupant(to).is_some();
         let cost = bytes.max(LEAST_DATAGRAM_BYTES) as u64;
         let is_used_up = room.relayed_bytes + cost > limits.room_relay_bytes;
         let sender = room.occupant(from.id)?;
@@ -156,6 +156,8 @@ impl Rooms {
             Some((limits.room_relay_bytes, "in all for one room"))
         } else if !sender.relay.take(now, Rate::per_second(limits.member_relay_rate), cost) {
             Some((limits.member_relay_rate, "a second for one player"))
+        } else if !has_receiver {
+            return None;
         } else if !self.relay.take(now, Rate::per_second(limits.server_relay_rate), cost) {
             Some((limits.server_relay_rate, "a second for all its rooms together"))
         } else {

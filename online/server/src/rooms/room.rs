@@ -11,6 +11,8 @@ use crate::rate::Bucket;
 
 /// How many keys a room remembers.
 const MAX_CLAIMS: usize = 64;
+/// A seat that is asked for is below this, so that there are always more to give out.
+const MAX_ASKED_SEAT: Seat = Seat(1 << 16);
 
 pub(super) struct Room {
     /// Stands for it in logs, since its code lets anyone in.
@@ -71,9 +73,7 @@ impl Room {
     ) -> Result<Member, Refusal> {
         // A spectator's key is another key, so that watching never takes a player's seat.
         let key = join.key.as_deref().map(|key| hash(key, join.spectator));
-        let claim = self.claims.iter().find(|(it, _)| Some(*it) == key).map(|&(_, seat)| seat);
-        let may_host = join.open && !join.spectator && self.in_seat(Seat::HOST).is_none();
-        let seat = claim.unwrap_or(if may_host { Seat::HOST } else { Seat(self.last_seat + 1) });
+        let seat = self.seat_for(join, key);
 
         let others = self.members().filter(|it| it.spectator == join.spectator && it.seat != seat);
         let (most, kind) = match join.spectator {
@@ -118,6 +118,19 @@ impl Room {
     /// Ends every member's connection.
     pub(super) fn close(&self, refusal: &Refusal) {
         self.occupants.iter().for_each(|it| it.outbox.end(refusal.clone()));
+    }
+
+    fn seat_for(&self, join: &Join, key: Option<KeyHash>) -> Seat {
+        let claim = self.claims.iter().find(|(it, _)| Some(*it) == key).map(|&(_, seat)| seat);
+        let is_claimed = |seat| self.claims.iter().any(|&(_, it)| it == seat);
+        let asked = join.seat.filter(|&seat| {
+            let is_free = self.in_seat(seat).is_none() && !is_claimed(seat);
+            is_free && seat != Seat::HOST && seat < MAX_ASKED_SEAT
+        });
+        // With no player left there is no match for a host to come back to, and the code is free.
+        let is_awaited = is_claimed(Seat::HOST) && self.members().any(|it| !it.spectator);
+        let may_host = join.open && self.in_seat(Seat::HOST).is_none() && !is_awaited;
+        claim.or(asked).unwrap_or(if may_host { Seat::HOST } else { Seat(self.last_seat + 1) })
     }
 
     fn in_seat(&self, seat: Seat) -> Option<&Occupant> {

@@ -124,7 +124,7 @@ fn a_key_gets_its_seat_back_in_a_full_room_and_its_old_connection_is_dead() {
 }
 
 #[test]
-fn the_hosts_seat_waits_for_it_or_for_another_who_opens() {
+fn the_hosts_seat_is_kept_for_as_long_as_a_player_waits() {
     let mut house = House::new(|_| {});
     let mut opening = keyed(Join::opening(), "host");
     opening.players = Some(2);
@@ -132,14 +132,37 @@ fn the_hosts_seat_waits_for_it_or_for_another_who_opens() {
     house.leave(&host);
     assert_eq!(house.seat(keyed(Join::guest(), "ann")), Ok(1));
     assert_eq!(house.seat(Join::guest()), Err(Cause::RoomFull));
-    assert_eq!(house.seat(keyed(Join::opening(), "ann")), Ok(1));
+    assert_eq!(house.seat(Join::opening()), Err(Cause::RoomFull));
+    let ann = house.join("a", keyed(Join::opening(), "ann")).unwrap();
+    assert_eq!(ann.welcome.you.seat, Seat(1));
     assert_eq!(house.seat(keyed(Join::watching(), "host")), Ok(2));
     let host = house.join("a", keyed(Join::guest(), "host")).unwrap();
     assert!(host.welcome.you.is_host());
 
-    house.leave(&host);
+    [host, ann].iter().for_each(|player| house.leave(player));
     assert_eq!(house.seat(Join::opening()), Ok(0));
-    assert_eq!(house.seat(keyed(Join::guest(), "host")), Err(Cause::RoomFull));
+    assert_eq!(house.seat(keyed(Join::guest(), "host")), Ok(3));
+}
+
+#[test]
+fn a_seat_that_is_asked_for_is_given_if_it_is_nobodys() {
+    let mut house = House::new(|_| {});
+    let [host, away] =
+        [Join::opening(), keyed(Join::guest(), "away")].map(|it| house.join("a", it));
+    [host, away].iter().flatten().for_each(|player| house.leave(player));
+    let seats = [5, 5, 0, 1, u32::MAX, 2].map(|seat| {
+        let mut join = Join::guest();
+        join.seat = Some(Seat(seat));
+        house.seat(join).unwrap()
+    });
+    assert_eq!(seats, [5, 6, 7, 8, 9, 2]);
+}
+
+#[test]
+fn datagrams_for_nobody_count_against_their_sender() {
+    let mut house = House::new(|limits| limits.member_relay_rate = 10_000);
+    let [a, b] = house.pair("a");
+    assert_eq!((house.relay(&a, &a, 6), house.relay(&a, &b, 10)), (0, 4));
 }
 
 #[test]

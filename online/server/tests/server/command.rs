@@ -27,7 +27,7 @@ fn what_stops_it_from_starting_is_named() {
 
 #[test]
 #[cfg(unix)]
-fn a_signal_has_every_member_told_and_no_code_is_logged() {
+fn a_signal_has_every_member_told_and_neither_codes_nor_floods_are_logged() {
     use std::io::{BufRead, BufReader};
     use std::process::Stdio;
 
@@ -35,12 +35,13 @@ fn a_signal_has_every_member_told_and_no_code_is_logged() {
 
     use crate::client::Client;
 
-    let mut server = command(&["--bind", "127.0.0.1:0"]);
+    let mut server = command(&["--bind", "127.0.0.1:0", "--max-per-address", "1"]);
     let mut server = server.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
     let line = BufReader::new(server.stdout.take().unwrap()).lines().next().unwrap().unwrap();
     let address = line.strip_prefix("listening on http://").unwrap().parse().unwrap();
     let mut member = Client::open(address, "/rooms", &[]);
     let welcome = member.join(Join::opening());
+    let one_too_many = Client::open(address, "/rooms", &[]).last_word();
     Command::new("sh").args(["-c", &format!("kill {}", server.id())]).status().unwrap();
     assert_eq!(member.last_word().code, Cause::ShuttingDown);
 
@@ -48,4 +49,5 @@ fn a_signal_has_every_member_told_and_no_code_is_logged() {
     let log = String::from_utf8(output.stderr).unwrap();
     assert!(output.status.success() && log.contains("joined room=1 member=1"), "{log}");
     assert!(!log.contains(welcome.unwrap().room.as_str()));
+    assert!(one_too_many.code == Cause::TooMany && !log.contains("TooMany"), "{log}");
 }

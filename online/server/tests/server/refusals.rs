@@ -34,8 +34,10 @@ fn a_bad_later_message_puts_only_its_sender_out() {
     let server = start(|_| {});
     let (mut host, _) = Client::enter(&server, "a");
     let nested = format!(r#"{{"type":"signal","to":1,"data":{}}}"#, "[".repeat(10_000));
+    let swelling = format!(r#"{{"type":"signal","to":1,"data":[{}0]}}"#, "9e15,".repeat(1000));
     for (message, cause) in [
         (Message::text(r#"{"type":"join","version":1}"#), Cause::Malformed),
+        (swelling.into(), Cause::TooLarge),
         (Message::text(r#"{"type":"signal","to":-1,"data":0}"#), Cause::Malformed),
         (nested.into(), Cause::Malformed),
         (vec![0; 3].into(), Cause::Malformed),

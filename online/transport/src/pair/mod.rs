@@ -26,6 +26,9 @@ const IN_USE_FOR: Duration = Duration::from_secs(2);
 /// How long the first connection may be down before another is offered. Each later one gets twice
 /// as long, since a network that blocks UDP will go on doing so.
 const OFFER_AGAIN_AFTER: Duration = Duration::from_secs(10);
+/// An answer costs more than an offer, so answering each would let anyone take this machine over the
+/// server's limit.
+const ANSWER_AGAIN_AFTER: Duration = Duration::from_secs(4);
 const MAX_DOUBLINGS: u32 = 5;
 /// How long a connection may be down with nobody in its seat. Routers have forgotten it by then.
 const FORGET_AFTER: Duration = Duration::from_secs(60);
@@ -47,6 +50,7 @@ pub(crate) struct Pair {
     connection: Option<Connection>,
     /// The number of the last offer since they met, or 0.
     attempt: u32,
+    attempted_at: Instant,
     /// When the connection was last up, or was begun.
     up_at: Instant,
     used_at: Option<Instant>,
@@ -54,7 +58,15 @@ pub(crate) struct Pair {
 
 impl Pair {
     pub(crate) fn new(other: Member, now: Instant) -> Self {
-        Self { other, is_present: false, connection: None, attempt: 0, up_at: now, used_at: None }
+        Self {
+            other,
+            is_present: false,
+            connection: None,
+            attempt: 0,
+            attempted_at: now,
+            up_at: now,
+            used_at: None,
+        }
     }
 
     /// One of the two has come to the server. A connection from before is kept until it is replaced.
@@ -146,11 +158,12 @@ impl Pair {
     fn obey(&mut self, signal: Signal, context: &mut Context) -> Result<(), String> {
         let (now, equipment, is_offerer) =
             (context.now, context.equipment, self.is_offerer(context));
+        let may_answer = self.attempt == 0 || now - self.attempted_at >= ANSWER_AGAIN_AFTER;
         match (signal, &mut self.connection) {
             (Signal::Offer { .. }, _) if is_offerer => {
                 Err("the earlier member made an offer".into())
             }
-            (Signal::Offer { attempt, sdp }, _) if attempt > self.attempt => {
+            (Signal::Offer { attempt, sdp }, _) if attempt > self.attempt && may_answer => {
                 let offer: Description = sdp.parse()?;
                 let Some(connection) = self.begin(attempt, context) else { return Ok(()) };
                 let sdp = connection.answer(now, &offer, equipment)?.to_string();
@@ -171,7 +184,7 @@ impl Pair {
 
     /// Replaces the connection. If the system allows none, the pair stays on the relay.
     fn begin(&mut self, attempt: u32, context: &Context) -> Option<&mut Connection> {
-        (self.attempt, self.up_at) = (attempt, context.now);
+        (self.attempt, self.attempted_at, self.up_at) = (attempt, context.now, context.now);
         let connection = Connection::new(context.now, context.equipment, context.registry);
         self.connection = connection.map_err(|error| context.mailbox.warn(error)).ok();
         self.connection.as_mut()

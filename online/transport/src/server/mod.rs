@@ -141,14 +141,17 @@ impl Server {
     ) -> Result<(), Error> {
         let me = arrival.welcome.you;
         if self.me.is_some_and(|earlier| earlier.seat != me.seat) {
-            // The server has forgotten the room, and the session's addresses no longer hold there.
+            // The session's addresses are seats, so it cannot go on from another.
             self.line = Line::Dead;
+            let cause = "someone else took this machine's seat meanwhile";
+            events.push(Event::Lost(Error::Lost(cause.into())));
             return Ok(());
         }
         let interest = Interest::READABLE | Interest::WRITABLE;
         registry.register(stream_of(&mut socket)?, READY, interest).map_err(Error::system)?;
         // After a restart of the server, it is for the host to open the room again.
         self.ticket.join.open = me.seat == Seat::HOST;
+        self.ticket.join.seat = Some(me.seat);
         self.ticket.code = Some(arrival.welcome.room.clone());
         self.me = Some(me);
         let open = Open { socket, heard_at: now, pinged_at: now, is_backed_up: false };

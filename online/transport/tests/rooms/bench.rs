@@ -101,9 +101,13 @@ impl Puppet {
         self.socket.send(Message::text(serde_json::to_string(&signal).unwrap())).unwrap();
     }
 
+    pub(crate) fn next_message(&mut self) -> ToMember {
+        next_message(&mut self.socket)
+    }
+
     pub(crate) fn next_signal(&mut self) -> Value {
         loop {
-            if let ToMember::Signal { data, .. } = next_message(&mut self.socket) {
+            if let ToMember::Signal { data, .. } = self.next_message() {
                 return data;
             }
         }
@@ -130,6 +134,7 @@ pub(crate) fn impostor(answer: impl FnOnce(TcpStream) + Send + 'static) -> Strin
 pub(crate) struct Proxy {
     pub(crate) url: String,
     streams: Arc<Mutex<Vec<TcpStream>>>,
+    server_url: Arc<Mutex<String>>,
 }
 
 impl Proxy {
@@ -137,11 +142,12 @@ impl Proxy {
     pub(crate) fn new(server_url: &str, connections: usize) -> Self {
         let listener = TcpListener::bind("127.0.0.1:0").unwrap();
         let url = format!("ws://{}", listener.local_addr().unwrap());
-        let proxy = Self { url, streams: Arc::default() };
-        let (server, streams) = (server_url["ws://".len()..].to_owned(), proxy.streams.clone());
+        let server_url = Arc::new(Mutex::new(server_url.to_owned()));
+        let proxy = Self { url, streams: Arc::default(), server_url };
+        let (server, streams) = (proxy.server_url.clone(), proxy.streams.clone());
         thread::spawn(move || {
             for near in listener.incoming().take(connections).map(Result::unwrap) {
-                let far = TcpStream::connect(&server).unwrap();
+                let far = TcpStream::connect(&server.lock().unwrap()["ws://".len()..]).unwrap();
                 streams.lock().unwrap().extend([&near, &far].map(|it| it.try_clone().unwrap()));
                 for ends in [[&near, &far], [&far, &near]] {
                     let [mut from, mut to] = ends.map(|it| it.try_clone().unwrap());
@@ -154,6 +160,12 @@ impl Proxy {
             listener.incoming().for_each(drop);
         });
         proxy
+    }
+
+    /// To those behind it, this is a restart of the server.
+    pub(crate) fn switch_to(&self, server: &Server) {
+        self.server_url.lock().unwrap().clone_from(&server.url);
+        self.cut();
     }
 
     pub(crate) fn cut(&self) {

@@ -1,9 +1,10 @@
 use std::io::{Read, Write};
 use std::net::SocketAddr;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use hitstop_online::{Cause, Entry, Error, Room, State};
 use hitstop_rollback::{Address, Transport};
+use hitstop_signal::ToMember;
 use serde_json::json;
 use socket2::{Domain, Socket, Type};
 use tungstenite::Message;
@@ -121,4 +122,37 @@ fn malformed_signalling_is_a_warning_and_a_good_offer_is_still_answered() {
         assert_says(await_some(|| room.take_warning()), words);
     }
     assert_eq!(room.state(), State::Entered);
+}
+
+#[test]
+fn a_flood_of_offers_gets_few_answers_and_puts_nobody_out() {
+    let server = Server::start();
+    let room = enter(&server.url, &Entry::open("a"));
+    let mut puppet = Puppet::enter(&server.url, "a");
+    let start = Instant::now();
+    for attempt in 1..=500 {
+        puppet.signal(json!({"type": "offer", "attempt": attempt, "sdp": OFFER}));
+    }
+    // Its warning shows that all before it have been dealt with.
+    puppet.signal(json!(7));
+    assert_says(await_some(|| room.take_warning()), "expected an object with a type");
+    assert_eq!(room.state(), State::Entered);
+    drop(room);
+    let mut answers = 0;
+    while let ToMember::Signal { data, .. } = puppet.next_message() {
+        answers += u64::from(data["type"] == "answer");
+    }
+    assert!((1..=1 + start.elapsed().as_secs() / 4).contains(&answers), "{answers}");
+}
+
+#[test]
+fn a_guest_has_its_seat_again_after_a_restart_of_the_server() {
+    let (first, second) = (Server::start(), Server::start());
+    let proxy = Proxy::new(&first.url, 100);
+    let hosts = [&first, &second].map(|server| enter(&server.url, &Entry::open("a")));
+    drop(enter(&first.url, &Entry::watch("a")));
+    let guest = enter(&proxy.url, &Entry::join("a"));
+    proxy.switch_to(&second);
+    await_true(|| hosts[1].paths().iter().any(|&(address, _)| address == Address::Id(2)));
+    await_true(|| guest.state() == State::Entered);
 }
