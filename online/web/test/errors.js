@@ -3,7 +3,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 
-import { expectText, joinRoom, makeRoom, open, serve } from './harness.js';
+import { expectText, joinRoom, makeRoom, open, PATIENCE, serve } from './harness.js';
 
 /** Tries to join from the form, and goes back once it has failed in these words. */
 async function expectFailure(page, server, code, words) {
@@ -89,4 +89,38 @@ test('malformed signalling from a member leaves the two on the relay', async t =
     joinRoom(t, link, 'Guest', { prepare }),
   ]);
   await expectText(host, '#network', /relayed · ping \d+ ms/);
+});
+
+test('a flood of offers gets few answers, and a seat that is lost on the way back is named', async t => {
+  const server = await serve(t);
+  const member = (id, seat) => ({ id, seat, spectator: false });
+  const [sockets, heard] = [[], []];
+  const prepare = page =>
+    page.routeWebSocket(/rooms/, socket => {
+      const you = member(1, sockets.push(socket));
+      socket.onMessage(text => {
+        const message = typeof text === 'string' ? JSON.parse(text) : {};
+        heard.push(message);
+        const welcome = { type: 'welcome', room: 'A', you, members: [member(9, 0)], ice_servers: [] };
+        if (message.type === 'join') socket.send(JSON.stringify(welcome));
+      });
+    });
+  const page = await joinRoom(t, `${server.url}/#room=A`, 'Guest', { prepare });
+  await page.waitForSelector('#invite');
+  const { sdp } = await page.evaluate(() => {
+    const connection = new RTCPeerConnection();
+    connection.createDataChannel('hitstop');
+    return connection.createOffer();
+  });
+  const say = message => sockets[0].send(JSON.stringify(message));
+  for (let attempt = 1; attempt <= 20; attempt++)
+    say({ type: 'signal', from: 9, data: { type: 'offer', attempt, sdp } });
+  const answer = () => heard.find(message => message.data?.type === 'answer');
+  for (const deadline = Date.now() + PATIENCE; !answer() && Date.now() < deadline; ) await page.waitForTimeout(50);
+  assert.equal(answer().data.attempt, 1);
+
+  say({ type: 'refused', code: 'too_many', text: 'too many messages', closing: true });
+  await expectText(page, '#failure', 'took your seat');
+  assert.ok(heard.filter(message => message.data?.type === 'answer').length < 5);
+  assert.equal(heard.findLast(message => message.type === 'join').seat, 1);
 });

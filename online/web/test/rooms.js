@@ -119,7 +119,14 @@ test('without WebRTC the server relays, also after a restart, and a player who l
   const server = await serve(t);
   const host = await open(t, server.url);
   const prepare = page => page.addInitScript(() => delete window.RTCPeerConnection);
-  const guest = await joinRoom(t, await makeRoom(host), 'Guest', { prepare });
+  const link = await makeRoom(host);
+  // A spectator is there first, so the guest's seat is not the one that a new server would give.
+  await host.evaluate(async () => {
+    const socket = new WebSocket(`ws://${location.host}/rooms/${document.querySelector('#code').textContent}`);
+    socket.onopen = () => socket.send('{"type":"join","version":1,"spectator":true}');
+    await new Promise(welcomed => socket.addEventListener('message', welcomed));
+  });
+  const guest = await joinRoom(t, link, 'Guest', { prepare });
   await begin(host, guest);
   await expectText(host, '#network', /relayed · ping \d+ ms/);
   server.kill('SIGKILL');

@@ -8,6 +8,8 @@ const MOST_QUEUED_BYTES = 2048;
 /** A channel that has brought nothing for this long is not relied on. */
 const QUIET_MILLISECONDS = 500;
 const RETRY_MILLISECONDS = 5000;
+/** Answers count against this page's rate at the server, so another member must not be able to order many. */
+const ANSWER_GAP_MILLISECONDS = 4000;
 
 /** What a link needs of its room. */
 export interface Surroundings {
@@ -24,6 +26,7 @@ export class Link {
   #makesOffers = false;
   /** The number of the latest offer between the two present connections to the room, or 0. */
   #attempt = 0;
+  #attemptedAt = 0;
   #heardAt = -Infinity;
   #retry: ReturnType<typeof setTimeout> | undefined;
 
@@ -65,7 +68,8 @@ export class Link {
   hear(data: unknown): void {
     void this.#guard(async () => {
       const signal = readSignal(data);
-      if (signal?.type === 'offer' && !this.#makesOffers && signal.attempt > this.#attempt) {
+      const isDue = this.#attempt === 0 || performance.now() - this.#attemptedAt >= ANSWER_GAP_MILLISECONDS;
+      if (signal?.type === 'offer' && isDue && !this.#makesOffers && signal.attempt > this.#attempt) {
         const connection = this.#connect(signal.attempt);
         await connection.setRemoteDescription(signal);
         await this.#describe(connection, 'answer', signal.attempt);
@@ -94,6 +98,7 @@ export class Link {
   #connect(attempt: number): RTCPeerConnection {
     this.close();
     this.#attempt = attempt;
+    this.#attemptedAt = performance.now();
     const connection = new RTCPeerConnection({ iceServers: this.#room.iceServers() });
     const channel = connection.createDataChannel('hitstop', {
       negotiated: true,

@@ -13,6 +13,8 @@ export interface Join {
   readonly spectator: boolean;
   readonly players: number;
   readonly key: string;
+  /** The seat that it had, for a server that has restarted and forgotten the key. */
+  readonly seat?: number;
 }
 
 /** The server's text messages that this page acts on. */

@@ -9,7 +9,7 @@ import { type Ending, Socket } from './socket.js';
 
 /** How often, and how many times in a row, a lost connection to the server is made again. */
 const [RETRY_SECONDS, MOST_RETRIES] = [2, 30];
-const PASSING_TROUBLES = ['dropped', 'timed_out', 'shutting_down', 'no_room'];
+const PASSING_TROUBLES = ['dropped', 'timed_out', 'shutting_down', 'no_room', 'too_many'];
 
 /** How a room stands with its server. Open WebRTC paths outlive it. */
 export type Standing =
@@ -119,14 +119,18 @@ export class Room {
   }
 
   #hear(message: ServerMessage): void {
-    if (message.type === 'welcome') {
+    if (message.type === 'welcome' && this.#me && message.you.seat !== this.#me.seat) {
+      // A session knows its machines by their seats, so it cannot go on from another.
+      this.#socket?.close();
+      this.#lose({ code: 'seat_taken', text: 'Someone else took your seat while the server was out of reach.' });
+    } else if (message.type === 'welcome') {
       this.#standing = { is: 'entered' };
       this.#retries = 0;
       this.#me = message.you;
       this.#iceServers = message.ice_servers;
       this.#address = { ...this.#address, code: message.room };
-      // If the server restarts, only the host opens the room again, so that both players get their old seats.
-      this.#join = { ...this.#join, open: message.you.seat === 0 };
+      // If the server restarts, only the host opens the room again, and everyone asks for their old seat.
+      this.#join = { ...this.#join, open: message.you.seat === 0, seat: message.you.seat };
       for (const member of message.members) this.#meet(member);
     } else if (message.type === 'joined') {
       this.#meet(message.member);
