@@ -29,7 +29,7 @@ async function untilPlaying(replay, peer) {
   }
 }
 
-test('a team has a bar for each member, and a spawned body has a card', async () => {
+test('each member of a team, and each spawned body, has a bar and a card', async () => {
   hitstop(['record', '-o', 'teams.hsr', '--characters', 'wick+ember,gale+briar', '--frames', '1800']);
   hitstop(['view', 'teams.hsr', '-o', 'teams.html']);
   const actorsAt = frame => hitstop(['inspect', 'teams.hsr', '--frame', String(frame)])[0].actors.map(it => it.name);
@@ -41,7 +41,7 @@ test('a team has a bar for each member, and a spawned body has a card', async ()
     const opening = await picture(page, 'stage');
     await page.fill('#scrub', String(crowded));
     assert.deepEqual(await page.locator('#actors article h3').allTextContents(), actorsAt(crowded));
-    assert.equal(await page.locator('#hud .bar').count(), 4);
+    assert.equal(await page.locator('#hud .bar').count(), actorsAt(crowded).length);
     assert.notEqual(await picture(page, 'stage'), opening);
     assert.equal(await page.isVisible('#record'), false);
   });
