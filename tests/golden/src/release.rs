@@ -16,11 +16,11 @@ use std::error::Error;
 use std::path::Path;
 use std::{env, fs};
 
+use hitstop::Setup;
 use hitstop::content::arena::Arena;
 use hitstop::content::{has_table, read};
 use hitstop::fighter::Fighter;
-use hitstop::fuzz::random_arena_content;
-use hitstop::{Behaviour, Setup};
+use hitstop::fuzz::random_content;
 
 use crate::play::{Plan, play};
 
@@ -44,8 +44,8 @@ fn record_all(sets: &Path, replays: &Path, count: usize) -> Result<(), Box<dyn E
     // The golden files have the first seeds.
     for seed in (100..).take(count) {
         let (kind, content) = match seed % STARVED_STRIDE {
-            0 => ("starved", starve::starved(&random_arena_content(seed, Behaviour::FIRST))),
-            _ => ("generated", random_arena_content(seed, Behaviour::FIRST)),
+            0 => ("starved", starve::starved(&random_content(seed))),
+            _ => ("generated", random_content(seed)),
         };
         sets::write(&sets.join(format!("{kind}-{seed}")), &content)?;
     }
