@@ -121,12 +121,14 @@ export async function joinRoom(test, link, name = 'Guest', options = {}) {
   return page;
 }
 
-/** Repeats a step until the page shows a result. */
-export async function untilResult(page, step) {
+/** Repeats an attack until the page shows a result. */
+export async function untilResult(page, attack) {
   const deadline = Date.now() + PATIENCE;
   while (!(await page.isVisible('#result'))) {
     assert.ok(Date.now() < deadline, `the match does not end. The page has:\n${await page.innerText('body')}`);
-    await step();
+    await attack();
+    // A fighter who attacks without a pause never walks into range.
+    await page.waitForTimeout(500);
   }
 }
 

@@ -89,7 +89,6 @@ test('two players have a side of the keyboard each, by position, or a gamepad', 
   await send('keydown', 'KeyD', 'в');
   await untilResult(page, async () => {
     for (const type of ['keydown', 'keyup']) await send(type, 'KeyF', 'а');
-    await page.waitForTimeout(50);
   });
   await send('keyup', 'KeyD', 'в');
   assert.deepEqual(await winnersOf(page), [1]);
