@@ -11,7 +11,7 @@ pub enum Check {
     Hang,
     /// An event was a [fault](hitstop_core::view::EventView::fault).
     Fault,
-    /// One of the game's invariants broke, or its outcome changed after the match had ended.
+    /// One of the game's invariants broke, or its outcome or decision changed once it had one.
     Invariant,
     /// Playing the same inputs again gave something else.
     SecondRun,

@@ -181,3 +181,12 @@ fn generated_content_always_loads() {
         content::load::<Arena>(&random_content(seed)).unwrap_or_else(|e| panic!("{seed}: {e}"));
     }
 }
+
+#[test]
+fn a_run_may_stop_between_the_deciding_blow_and_the_end() {
+    let one_blow = "[fighter]\nbuttons = ['P']\nrounds = 1\nround_seconds = 1\n\
+        [character.a]\nhealth = 1\n[character.a.move.p]\ninput = '5P'\ndamage = 1\n\
+        hitbox = { x = 0, y = 0, width = 700, height = 200 }";
+    let command = ["fuzz", "--content", "a.toml", "--runs", "8", "--run-frames", "150"];
+    Sandbox::new().write("a.toml", one_blow).run(&command).exits(0);
+}

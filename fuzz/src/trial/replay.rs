@@ -27,7 +27,7 @@ impl<G: Simulation> Trial<'_, G> {
             return Err(finding);
         }
         let last = &trace.seen[case.frames.len()];
-        if (report.final_hash, &report.result) != (Some(Digest::of(&last.state)), &last.outcome) {
+        if (report.final_hash, &report.result) != (Some(Digest::of(&last.state)), &last.decision) {
             return Err(self.finding("it is valid, but does not end as the straight run does"));
         }
         Ok(())

@@ -22,6 +22,7 @@ pub(super) struct Seen<G: Simulation> {
     pub cues: Vec<Cue>,
     pub lasting: Vec<Cue>,
     pub outcome: Option<Outcome>,
+    pub decision: Option<Outcome>,
 }
 
 /// What a straight run showed.
@@ -123,6 +124,7 @@ impl<'a, G: Simulation> Straight<'a, G> {
             cues: self.game.cues().to_vec(),
             lasting: self.reader.lasting(&self.game).to_vec(),
             outcome: self.game.outcome(),
+            decision: self.game.decision(),
         };
         self.read_events(&seen.events)?;
         if self.trial.checks.enabled.contains(&Check::Invariant) {
@@ -148,13 +150,16 @@ impl<'a, G: Simulation> Straight<'a, G> {
 
     fn check_invariants(&self, seen: &Seen<G>) -> Result<(), String> {
         self.game.check_invariants()?;
-        match self.trace.seen.last().and_then(|before| before.outcome.as_ref()) {
-            Some(before) if seen.outcome.as_ref() != Some(before) => Err(format!(
-                "the outcome changed from \"{before}\" to {}",
-                outcome_text(seen.outcome.as_ref())
+        let Some(last) = self.trace.seen.last() else { return Ok(()) };
+        let stands = |what, before: &Option<Outcome>, now: &Option<Outcome>| match before {
+            Some(before) if now.as_ref() != Some(before) => Err(format!(
+                "the {what} changed from \"{before}\" to {}",
+                outcome_text(now.as_ref())
             )),
             _ => Ok(()),
-        }
+        };
+        stands("outcome", &last.outcome, &seen.outcome)?;
+        stands("decision", &last.decision, &seen.decision)
     }
 }
 
